@@ -5,16 +5,24 @@
 
 use hdf5::types::VarLenUnicode;
 use hdf5::{Dataset, File, Group, H5Type, Location, Result};
-use hdf5_sys::h5::herr_t;
-use hdf5_sys::h5i::hid_t;
-use std::ffi::{CString, c_char, c_uint};
+use std::ffi::{CString, c_char, c_int, c_uint, c_void};
 use std::sync::atomic::{AtomicU64, Ordering};
+
+// Declared here, not taken from the `-sys` crate, for the reason in build.rs. Identifiers have 64 bits
+// from HDF5 1.10 on, and the calls below do not compile with an older one.
+unsafe extern "C" {
+    fn H5Fget_file_image(file: i64, buffer: *mut c_void, length: usize) -> isize;
+    fn H5Pset_file_image(list: i64, buffer: *mut c_void, length: usize) -> c_int;
+    fn H5Fopen(name: *const c_char, flags: c_uint, list: i64) -> i64;
+}
+
+const READ_ONLY: c_uint = 0;
 
 #[link(name = "hdf5_hl")]
 unsafe extern "C" {
-    fn H5DSset_scale(scale: hid_t, name: *const c_char) -> herr_t;
-    fn H5DSattach_scale(dataset: hid_t, scale: hid_t, axis: c_uint) -> herr_t;
-    fn H5DSset_label(dataset: hid_t, axis: c_uint, label: *const c_char) -> herr_t;
+    fn H5DSset_scale(scale: i64, name: *const c_char) -> c_int;
+    fn H5DSattach_scale(dataset: i64, scale: i64, axis: c_uint) -> c_int;
+    fn H5DSset_label(dataset: i64, axis: c_uint, label: *const c_char) -> c_int;
 }
 
 /// Makes a call under the crate's lock on the library. A negative status is an error.
@@ -38,9 +46,7 @@ pub(super) fn build(fill: impl FnOnce(&File) -> Result<()>) -> Result<Vec<u8>> {
     file.flush()?;
     let copy = |buffer: *mut u8, length: usize| {
         // SAFETY: the file is open, and the buffer is null or holds `length` bytes.
-        call("H5Fget_file_image", || unsafe {
-            hdf5_sys::h5f::H5Fget_file_image(file.id(), buffer.cast(), length)
-        } as i64)
+        call("H5Fget_file_image", || unsafe { H5Fget_file_image(file.id(), buffer.cast(), length) } as i64)
     };
     let mut image = vec![0; copy(std::ptr::null_mut(), 0)? as usize];
     copy(image.as_mut_ptr(), image.len())?;
@@ -51,15 +57,11 @@ pub(super) fn open(image: &[u8]) -> Result<File> {
     let access = hdf5::plist::FileAccess::build().core_filebacked(false).finish()?;
     let bytes = image.as_ptr().cast_mut().cast();
     // SAFETY: the list is open, and the call only copies the `image.len()` bytes.
-    call("H5Pset_file_image", || unsafe {
-        hdf5_sys::h5p::H5Pset_file_image(access.id(), bytes, image.len())
-    })?;
+    call("H5Pset_file_image", || unsafe { H5Pset_file_image(access.id(), bytes, image.len()) })?;
     let name = c_text(&unused_name());
     // The crate's builder would copy the settings that it knows, and leave the image behind.
     // SAFETY: the name ends in a zero, and the list is open.
-    let id = call("H5Fopen", || unsafe {
-        hdf5_sys::h5f::H5Fopen(name.as_ptr(), hdf5_sys::h5f::H5F_ACC_RDONLY, access.id())
-    })?;
+    let id = call("H5Fopen", || unsafe { H5Fopen(name.as_ptr(), READ_ONLY, access.id()) })?;
     // SAFETY: the identifier is that of a file, and nothing else owns it.
     unsafe { hdf5::from_id(id) }
 }
