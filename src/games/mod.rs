@@ -2,10 +2,10 @@
 
 mod blackjack;
 mod bus;
+mod common;
 mod farkle;
 mod set;
 mod snakes;
-mod spreadsheet;
 
 use crate::Entry;
 

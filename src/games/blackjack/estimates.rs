@@ -1,7 +1,8 @@
 //! What a run's counts say.
 
 use super::house::House;
-use super::simulator::{self, COUNTS, OUTCOMES, Outcomes, Parting, TRUE_COUNTS};
+use super::outcomes::Outcomes;
+use super::tables::{self, COUNTS, OUTCOMES, Parting, TRUE_COUNTS};
 use crate::{Estimator, Totals};
 use std::ops::RangeInclusive;
 
@@ -50,7 +51,7 @@ pub fn estimate(house: &House, outcomes: &Outcomes, totals: &Totals, estimator: 
     for &(cell, rounds) in rules.penetration.map_or(&[][..], |_| totals.cells(TRUE_COUNTS)) {
         let count = COUNTS.start() + (cell as usize / outcomes.len()) as i32;
         let outcome = house.in_bets(outcomes.chips(cell as usize % outcomes.len()));
-        ramped.add(rounds, simulator::bet_at(rules, count).into(), outcome);
+        ramped.add(rounds, rules.bet_at(count).into(), outcome);
         let place = count.clamp(*REPORTED_COUNTS.start(), *REPORTED_COUNTS.end()) - REPORTED_COUNTS.start();
         by_count[place as usize].add(rounds, 1.0, outcome);
     }
@@ -72,7 +73,7 @@ pub fn estimate(house: &House, outcomes: &Outcomes, totals: &Totals, estimator: 
     }
     if let Some(bankroll) = rules.bankroll {
         let ended = |parting: Parting| {
-            let cells = totals.cells(simulator::sittings_table(rules)).iter();
+            let cells = totals.cells(tables::sittings_table(rules)).iter();
             cells
                 .filter(|cell| cell.0 as usize % Parting::NAMES.len() == parting as usize)
                 .map(|cell| cell.1)

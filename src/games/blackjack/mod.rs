@@ -18,10 +18,15 @@ mod estimates;
 mod figures;
 mod hands;
 mod house;
+mod kernel;
+mod outcomes;
+mod player;
+mod reference;
 mod rules;
-mod simulator;
+mod shoe;
 mod solver;
 mod strategy;
+mod tables;
 #[cfg(test)]
 mod tests;
 
@@ -31,8 +36,9 @@ use crate::{
 };
 use chart::Chart;
 use house::House;
+use outcomes::Outcomes;
+use player::Player;
 use rules::Rules;
-use simulator::{Outcomes, Player};
 use solver::{Matchup, complete};
 use strategy::Strategy;
 
@@ -125,11 +131,11 @@ impl Game for Blackjack {
     }
 
     fn tables(&self) -> Vec<Table> {
-        simulator::tables(&self.house, &self.outcomes)
+        tables::tables(&self.house, &self.outcomes)
     }
 
     fn block_size(&self) -> BlockSize {
-        simulator::block_size(&self.house)
+        player::block_size(&self.house)
     }
 
     fn prepare(&self, context: &Context) -> Result<Vec<u8>> {

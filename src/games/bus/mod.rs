@@ -15,8 +15,8 @@ mod kernel;
 #[cfg(test)]
 mod reference;
 mod rules;
-mod sitting;
 mod solver;
+mod tables;
 #[cfg(test)]
 mod tests;
 
@@ -57,10 +57,10 @@ impl Bus {
             None => (0..block.games).for_each(|_| _ = counted()),
             Some(bankroll) => (0..block.games).for_each(|_| {
                 let (plays, outcome) = bankroll.sit(&mut counted);
-                block.counters.count(estimates::SITTINGS, &[plays, outcome as usize]);
+                block.counters.count(tables::SITTINGS, &[plays, outcome as usize]);
             }),
         }
-        estimates::count(&self.casino, endings, &mut block.counters);
+        tables::count(&self.casino, endings, &mut block.counters);
     }
 }
 
@@ -88,7 +88,7 @@ impl Game for Bus {
     }
 
     fn tables(&self) -> Vec<Table> {
-        estimates::tables(self)
+        tables::tables(self)
     }
 
     fn block_size(&self) -> BlockSize {
@@ -109,7 +109,7 @@ impl Game for Bus {
     }
 
     fn solve(&self, context: &Context) -> Result<Solution> {
-        let (solution, is_whole) = estimates::solve(self, context);
+        let (solution, is_whole) = solver::solve(self, context);
         if !is_whole {
             tracing::warn!("this bankroll takes too many balances or plays to solve; `run` estimates it");
         }
@@ -117,11 +117,11 @@ impl Game for Bus {
     }
 
     fn exact(&self, context: &Context) -> Result<Solution> {
-        Ok(estimates::solve(self, context).0)
+        Ok(solver::solve(self, context).0)
     }
 
     fn figures(cases: &[Findings<'_, Self>]) -> Vec<Figure> {
-        figures::all(cases)
+        figures::figures(cases)
     }
 
     fn dialogue(self, _: &Context) -> Result<Box<dyn Dialogue>> {

@@ -1,7 +1,7 @@
 //! The charts and the tournament's ranking.
 
-use super::estimates::{BATCH, BATCHES, FIRST_RUNS, RUNS, STRETCH, STRETCHES, TURN_SCORES, TURNS};
 use super::strategy::Strategy;
+use super::tables::{BATCH, BATCHES, FIRST_RUNS, RUNS, STRETCH, STRETCHES, TURN_SCORES, TURNS};
 use super::{Farkle, tournament, train};
 use crate::{Datum, Figure, Findings, HeatMap, Mark, Plot, Point, Series, Totals};
 use statrs::distribution::{Continuous, Normal};

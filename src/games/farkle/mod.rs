@@ -25,6 +25,7 @@ mod scoring;
 mod shelf;
 mod solver;
 mod strategy;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod tournament;
@@ -34,13 +35,13 @@ use crate::{
     About, Block, BlockSize, Context, Dialogue, Error, Estimator, Figure, Files, Findings, Game, Result,
     Solution, Table, Totals, Training,
 };
-use estimates::BATCH;
 use kernel::Kernel;
 use policy::Policy;
 use rules::{House, Rules};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use strategy::{Player, Strategy};
+use tables::BATCH;
 
 #[derive(Debug)]
 pub struct Farkle {
@@ -78,7 +79,7 @@ impl Game for Farkle {
     }
 
     fn tables(&self) -> Vec<Table> {
-        estimates::tables(self)
+        tables::tables(self)
     }
 
     /// Long games come in small blocks.

@@ -5,11 +5,11 @@
 
 use super::Farkle;
 use super::cup::{Branch, Cup};
-use super::estimates::{Scorer, TURN_SCORES};
 use super::race::{Position, Race};
 use super::rolls::{Roll, STOP};
 use super::rules::House;
 use super::strategy::Player;
+use super::tables::{Scorer, TURN_SCORES};
 use crate::{Block, Context, Error, Result, Stream};
 
 pub const LANES: usize = 256;

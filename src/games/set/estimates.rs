@@ -1,7 +1,7 @@
 //! The estimates, which are the same for counts and for weights.
 
-use super::plain::{ENDGAME, HANDS, LAST_DEAL, MOST_SETS};
 use super::rules::{Method, Rules};
+use super::tables::{ENDGAME, HANDS, LAST_DEAL, MOST_SETS};
 use crate::{Estimator, Totals};
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;

@@ -2,8 +2,8 @@
 
 use super::Set;
 use super::estimates::{CARDS_LEFT, Hand, SETS_ESTIMATED, SIZES};
-use super::plain::LAST_DEAL;
 use super::solver::MOST_CARDS;
+use super::tables::LAST_DEAL;
 use crate::{Figure, Findings, Mark, Plot, Point, Series};
 
 type Case<'a> = Findings<'a, Set>;

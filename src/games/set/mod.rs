@@ -15,11 +15,14 @@ mod about;
 mod cards;
 mod estimates;
 mod figures;
+mod kernel;
+mod luck;
 mod pile;
-mod plain;
 mod rare;
+mod reference;
 mod rules;
 mod solver;
+mod tables;
 #[cfg(test)]
 mod tests;
 
@@ -47,14 +50,14 @@ impl Game for Set {
 
     fn tables(&self) -> Vec<Table> {
         match self.rules.method {
-            Method::Plain => plain::tables(Table::counts),
-            Method::Rare => plain::tables(rare::table),
+            Method::Plain => tables::tables(Table::counts),
+            Method::Rare => tables::tables(rare::table),
         }
     }
 
     fn block_size(&self) -> BlockSize {
         match self.rules.method {
-            Method::Plain => plain::BLOCK_SIZE,
+            Method::Plain => BlockSize::new(1, 8192),
             Method::Rare => rare::BLOCK_SIZE,
         }
     }
@@ -62,7 +65,7 @@ impl Game for Set {
     fn play(&self, block: &mut Block) {
         let Rules { pick, reshuffle, method } = self.rules;
         match method {
-            Method::Plain => plain::play(pick, reshuffle, block),
+            Method::Plain => kernel::play(pick, reshuffle, block),
             Method::Rare => rare::play(pick, reshuffle, block),
         }
     }

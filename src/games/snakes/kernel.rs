@@ -6,8 +6,9 @@
 use super::course::Course;
 use super::dice::MOST_ROLLS_IN_A_BYTE;
 use super::reference::{Journeys, LANES, Log, Piece};
+use crate::games::common::vectors::on_vectors;
 use crate::{Cpu, Stream};
-use fearless_simd::{Level, Simd, prelude::*, u8x64};
+use fearless_simd::{Simd, prelude::*, u8x64};
 
 /// A stride's bits: the square where it ends, whether that is home, and the turns that it completes.
 const SQUARE: u16 = 0xff00;
@@ -39,14 +40,11 @@ impl Strides {
 
     /// Plays most of `journeys`, which have not begun.
     pub fn play(&self, journeys: &mut Journeys, cap: u64, stream: &mut Stream, cpu: Cpu, log: impl Log) {
-        let level = Level::new();
-        match cpu {
-            #[cfg(target_arch = "x86_64")]
-            Cpu::Avx2 => self.play_on(level.as_avx2().expect("the CPU has AVX2"), journeys, cap, stream, log),
-            #[cfg(target_arch = "aarch64")]
-            Cpu::Neon => self.play_on(level.as_neon().expect("the CPU has NEON"), journeys, cap, stream, log),
-            _ => self.play_with(portable_bits, journeys, cap, stream, log),
-        }
+        on_vectors!(
+            cpu,
+            |simd| self.play_on(simd, journeys, cap, stream, log),
+            self.play_with(portable_bits, journeys, cap, stream, log)
+        );
     }
 
     /// The compiler turns the loops over lanes into the vectors of `simd`.

@@ -14,10 +14,12 @@ mod dice;
 mod estimates;
 mod figures;
 mod kernel;
+mod race;
 mod reference;
 mod rules;
 mod solver;
 mod study;
+mod tables;
 #[cfg(test)]
 mod tests;
 
@@ -25,8 +27,8 @@ use crate::{About, Block, BlockSize, Context, Cpu, Error, Estimator, Figure, Fil
 use crate::{Result, Solution, Stream, Table, Totals};
 use board::{Board, Recipe};
 use course::Course;
-use estimates::Race;
 use kernel::Strides;
+use race::Race;
 use reference::{Journeys, Log};
 use rules::{Cap, Rules, within};
 use std::sync::OnceLock;
@@ -110,7 +112,7 @@ impl Game for Snakes {
     }
 
     fn tables(&self) -> Vec<Table> {
-        self.race.tables()
+        tables::tables(&self.race)
     }
 
     /// Journeys last from one turn to billions. A fixed trial measures them in whole numbers, which
@@ -135,21 +137,23 @@ impl Game for Snakes {
         if race.players > 1 {
             let mut lengths = vec![0; count];
             self.travel(count, stream, *cpu, |journey, length| lengths[journey] = length);
-            return lengths.chunks_exact(race.players).for_each(|seats| race.count(seats, 1, counters));
+            return lengths
+                .chunks_exact(race.players)
+                .for_each(|seats| tables::count(race, seats, 1, counters));
         }
         // Lone games of one length are all alike, and counting them together is much faster.
         let mut alike = [0; SHORT_JOURNEYS];
         self.travel(count, stream, *cpu, |_, length| match alike.get_mut(length as usize) {
             Some(games) => *games += 1,
-            None => race.count(&[length], 1, counters),
+            None => tables::count(race, &[length], 1, counters),
         });
         for (length, games) in (0..).zip(alike).filter(|&(_, games)| games > 0) {
-            race.count(&[length], games, counters);
+            tables::count(race, &[length], games, counters);
         }
     }
 
     fn estimate(&self, totals: &Totals, estimator: &mut Estimator) {
-        self.race.estimate(totals, estimator);
+        estimates::estimate(&self.race, totals, estimator);
     }
 
     fn solve(&self, context: &Context) -> Result<Solution> {
@@ -165,7 +169,7 @@ impl Game for Snakes {
     }
 
     fn figures(cases: &[Findings<'_, Self>]) -> Vec<Figure> {
-        figures::all(cases)
+        figures::figures(cases)
     }
 }
 

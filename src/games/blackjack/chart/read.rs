@@ -6,7 +6,7 @@ use crate::games::blackjack::cards::Card;
 use crate::games::blackjack::house::{Heading, House};
 use crate::games::blackjack::rules::HoleCard;
 use crate::games::blackjack::strategy::{Action, Play};
-use crate::games::spreadsheet;
+use crate::games::common::spreadsheet;
 use crate::{Error, Result};
 use std::ops::Range;
 

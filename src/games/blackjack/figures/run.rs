@@ -2,7 +2,7 @@
 
 use super::{Case, MOST_CHARTED, titled};
 use crate::games::blackjack::estimates::{REPORTED_COUNTS, at_count};
-use crate::games::blackjack::simulator::{self, OUTCOMES, Parting};
+use crate::games::blackjack::tables::{self, OUTCOMES, Parting};
 use crate::{Datum, Figure, Mark, Plot, Point, Series, Sheet};
 
 pub fn figures(cases: &[Case<'_>]) -> Vec<Figure> {
@@ -74,7 +74,7 @@ fn count_table(case: &Case<'_>) -> Figure {
         table.push([
             Datum::from(count),
             value("share").map(|share| format!("{:.3}%", 100.0 * share)).into(),
-            simulator::bet_at(&case.game.house.rules, count).into(),
+            case.game.house.rules.bet_at(count).into(),
             format!("{:+.3}%", 100.0 * ev).into(),
             reach.into(),
             value("variance").map(|variance| format!("{variance:.3}")).into(),
@@ -86,8 +86,8 @@ fn count_table(case: &Case<'_>) -> Figure {
 fn ruin(case: &Case<'_>) -> Option<Series> {
     let (rules, totals) = (&case.game.house.rules, case.totals?);
     let mut ruined = 0.0;
-    let points = simulator::sitting_lengths(rules.bankroll?).enumerate().map(|(place, rounds)| {
-        ruined += totals.get(simulator::sittings_table(rules), &[place, Parting::Ruin as usize]);
+    let points = tables::sitting_lengths(rules.bankroll?).enumerate().map(|(place, rounds)| {
+        ruined += totals.get(tables::sittings_table(rules), &[place, Parting::Ruin as usize]);
         Point::new(rounds, ruined / totals.games())
     });
     Some(Series::new(name(case, "ruined"), Mark::Line, points))

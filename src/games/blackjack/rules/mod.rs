@@ -103,6 +103,11 @@ impl Rules {
         self.dealer_stands.unwrap_or(DealerStands { hard: 17, soft })
     }
 
+    /// The bet at a true count, in units.
+    pub fn bet_at(&self, count: i32) -> u16 {
+        self.ramp.iter().rfind(|step| step.count <= count).map_or(1, |step| step.bet)
+    }
+
     /// The most hands that a pair of `card` may become.
     #[inline]
     pub fn most_hands(&self, card: Card) -> u8 {

@@ -4,9 +4,12 @@
 //! as heaps, each with the number of orders in which it is reached from each start. A shoe then
 //! costs one product for each heap, which all the starts share.
 
+use crate::Cpu;
 use crate::games::blackjack::cards::{Card, Cards, Shoe, VALUES};
 use crate::games::blackjack::hands::HANDS;
 use crate::games::blackjack::house::{Finish, House, Start};
+use crate::games::common::vectors::on_vectors;
+use fearless_simd::Simd;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -34,6 +37,7 @@ struct FinalHand {
 
 #[derive(Debug)]
 pub struct Dealer<'a> {
+    cpu: Cpu,
     starts: &'a [Start],
     final_hands: Vec<FinalHand>,
     /// A card, and how many copies of it.
@@ -51,7 +55,8 @@ impl<'a> Dealer<'a> {
             final_heaps(house, starts).into_iter().map(|(heap, ways)| (groups_of(heap), ways)).collect();
         heaps.sort_by(|a, b| a.0.cmp(&b.0));
 
-        let mut dealer = Self { starts, final_hands: Vec::new(), groups: Vec::new(), ways: Vec::new() };
+        let cpu = Cpu::chosen().unwrap_or(Cpu::Scalar);
+        let mut dealer = Self { cpu, starts, final_hands: Vec::new(), groups: Vec::new(), ways: Vec::new() };
         let mut previous: &[(Card, u8)] = &[];
         for (groups, (finish, orders)) in &heaps {
             let shared = groups.iter().zip(previous).take_while(|(ours, theirs)| ours == theirs).count();
@@ -95,15 +100,14 @@ impl<'a> Dealer<'a> {
 
     /// The lanes never mix and no multiplication is fused, so the width changes no bit.
     fn add_with_widest_vectors(&self, shoes: &[Shoe; LANES], sums: &mut [Lanes]) {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = fearless_simd::Level::new().as_avx2() {
-            return fearless_simd::Simd::vectorize(
-                avx2,
-                #[inline(always)]
-                || self.add_final_hands(shoes, sums),
-            );
-        }
-        self.add_final_hands(shoes, sums);
+        on_vectors!(self.cpu, |simd| self.add_on(simd, shoes, sums), self.add_final_hands(shoes, sums));
+    }
+
+    fn add_on(&self, simd: impl Simd, shoes: &[Shoe; LANES], sums: &mut [Lanes]) {
+        simd.vectorize(
+            #[inline(always)]
+            || self.add_final_hands(shoes, sums),
+        );
     }
 
     /// Adds up the chance of dealing each start, in one order, and going on to each finish.

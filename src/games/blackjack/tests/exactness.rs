@@ -4,7 +4,7 @@ use super::brute_force::{BruteForce, Way};
 use super::{VARIANTS, house, over, solve, text_at};
 use crate::games::blackjack::cards::{Card, Shoe};
 use crate::games::blackjack::house::House;
-use crate::games::blackjack::simulator::reference::{self, Deals};
+use crate::games::blackjack::reference::{self, Deals};
 use crate::games::blackjack::solver::{Matchup, complete};
 use crate::{Context, Solution};
 

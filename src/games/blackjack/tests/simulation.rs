@@ -1,7 +1,8 @@
 //! The simulator against the solver, against its reference kernel, and against what is known of counting.
 
 use super::{Blackjack, FEW_KINDS, VARIANTS, over, rules};
-use crate::games::blackjack::simulator::{OUTCOMES, Player};
+use crate::games::blackjack::player::Player;
+use crate::games::blackjack::tables::OUTCOMES;
 use crate::stats::Tally;
 use crate::{Block, Context, Cpu, Estimates, Files, Game, conformance};
 use proptest::prelude::*;

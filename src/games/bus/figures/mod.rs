@@ -5,7 +5,7 @@ mod sittings;
 use super::cards::{Card, Choice};
 use super::rules::{Casino, Strategy};
 use super::solver::{gaps, real, suit_break_even};
-use super::{Bus, cheat_sheet, estimates};
+use super::{Bus, cheat_sheet, tables};
 use crate::{Datum, Figure, Findings, Mark, Plot, Point, Series};
 
 /// More cheat sheets or series than this cannot be taken in at a glance.
@@ -15,7 +15,7 @@ const MOST_PRINTED: usize = 2;
 
 type Case<'a> = Findings<'a, Bus>;
 
-pub fn all(cases: &[Case<'_>]) -> Vec<Figure> {
+pub fn figures(cases: &[Case<'_>]) -> Vec<Figure> {
     let seated: Vec<&Case<'_>> = cases.iter().filter(|case| case.game.bankroll.is_some()).collect();
     let mut figures = sittings::all(&seated);
     let sweep = last_payout_sweep(cases);
@@ -95,7 +95,7 @@ fn worth_of_choices(bus: &Bus) -> [Figure; 2] {
 
 fn payouts(cases: &[Case<'_>]) -> Figure {
     let shown = &cases[..cases.len().min(MOST_SHOWN)];
-    let amounts = |case: &Case<'_>| estimates::amounts(&case.game.casino);
+    let amounts = |case: &Case<'_>| tables::amounts(&case.game.casino);
     let series = shown.iter().map(|case| {
         let point = |amount: f64| {
             Some(Point::of(amount.to_string(), case.estimates.get(&format!("payout.{amount}"))?))

@@ -2,7 +2,7 @@
 
 use super::{Case, MOST_SHOWN, across, first_few};
 use crate::games::bus::bankroll::Outcome;
-use crate::games::bus::estimates;
+use crate::games::bus::{estimates, tables};
 use crate::{Estimate, Figure, Mark, Plot, Point, Series};
 
 /// The most bars in a histogram of plays.
@@ -53,7 +53,7 @@ impl Lengths {
             let rows = sheet.rows().iter().filter(|row| row[1] == outcome.name().into());
             rows.filter_map(|row| row[0].number().zip(row[2].number())).collect()
         });
-        Self { counted: case.totals.map(|totals| estimates::lengths(totals, outcome)), solved }
+        Self { counted: case.totals.map(|totals| tables::lengths(totals, outcome)), solved }
     }
 
     fn known(&self) -> &[(f64, f64)] {

@@ -4,12 +4,13 @@
 //! `next` is 0 if the turn ends, 1 to 6 for the dice left, and higher if the roll needs another byte.
 
 use super::marked_lanes;
+use crate::games::common::vectors::on_vectors;
 use crate::games::farkle::cup::{Branch, Cup};
-use crate::games::farkle::estimates::{Scorer, TURN_SCORES};
 use crate::games::farkle::reference::LANES;
 use crate::games::farkle::rules::House;
-use crate::{Block, Counters, Cpu};
-use fearless_simd::{Level, Simd, i16x16, mask16x16, prelude::*, u8x32, u16x16};
+use crate::games::farkle::tables::{Scorer, TURN_SCORES};
+use crate::{Block, Counters};
+use fearless_simd::{Simd, i16x16, mask16x16, prelude::*, u8x32, u16x16};
 
 /// Leaves room in a lane for a score, a roll and `naive`'s margin.
 const MOST_UNITS: u32 = 8000;
@@ -66,17 +67,8 @@ impl Duel {
 
     /// Plays the block and returns true, unless it is for a CPU path that has no vectors.
     pub fn play(self, house: &House, pair: impl Pair, block: &mut Block) -> bool {
-        #[cfg(target_arch = "x86_64")]
-        if let (Cpu::Avx2, Some(simd)) = (block.cpu, Level::new().as_avx2()) {
-            self.play_on(simd, house, pair, block);
-            return true;
-        }
-        #[cfg(target_arch = "aarch64")]
-        if let (Cpu::Neon, Some(simd)) = (block.cpu, Level::new().as_neon()) {
-            self.play_on(simd, house, pair, block);
-            return true;
-        }
-        false
+        on_vectors!(block.cpu, |simd| self.play_on(simd, house, pair, block), return false);
+        true
     }
 
     fn play_on<S: Simd>(self, simd: S, house: &House, pair: impl Pair, block: &mut Block) {

@@ -8,12 +8,12 @@ use super::marked_lanes;
 use crate::Block;
 use crate::games::farkle::Farkle;
 use crate::games::farkle::cup::{Branch, Cup};
-use crate::games::farkle::estimates::{Scorer, TURN_SCORES};
 use crate::games::farkle::policy::{Plan, Policy};
 use crate::games::farkle::race::{Position, Race};
 use crate::games::farkle::reference::LANES;
 use crate::games::farkle::rolls::STOP;
 use crate::games::farkle::rules::House;
+use crate::games::farkle::tables::{Scorer, TURN_SCORES};
 use std::hint::select_unpredictable;
 
 /// A branch of the cup, in a form that needs no test.

@@ -1,6 +1,6 @@
 use super::{game, loaded, seeded};
-use crate::games::farkle::estimates::{TURN_SCORES, TURNS, WINNERS};
 use crate::games::farkle::strategy::{Player, Strategy};
+use crate::games::farkle::tables::{TURN_SCORES, TURNS, WINNERS};
 use crate::games::farkle::train::tests::trained;
 use crate::games::farkle::{Farkle, reference};
 use crate::stats::Tally;

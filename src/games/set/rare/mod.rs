@@ -11,8 +11,8 @@ mod tests;
 
 use super::cards::Card;
 use super::pile::Pile;
-use super::plain::{ENDGAME, ENDGAME_HANDS, HANDS, LAST_DEAL, tables};
 use super::rules::Pick;
+use super::tables::{ENDGAME, ENDGAME_HANDS, HANDS, LAST_DEAL, tables};
 use crate::{Axis, Block, BlockSize, Counters, Stream, Table};
 use importance::Listing;
 use position::Position;

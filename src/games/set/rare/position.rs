@@ -3,8 +3,8 @@
 use crate::Stream;
 use crate::games::set::cards::{CARDS, Card, DECK};
 use crate::games::set::pile::Pile;
-use crate::games::set::plain::MOST_SETS;
 use crate::games::set::rules::Pick;
+use crate::games::set::tables::MOST_SETS;
 
 pub type Triple = [Card; 3];
 

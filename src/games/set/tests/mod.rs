@@ -1,6 +1,7 @@
 //! Set against its references.
 
 mod coverage;
+mod kernels;
 
 use super::Set;
 use super::cards::{Card, DECK};

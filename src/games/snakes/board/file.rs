@@ -1,7 +1,7 @@
 //! Board files: two columns, from and to, or one, where row i is where square i leads.
 
 use super::{Board, DEFAULT_SIZE, Draft, MOST_SQUARES};
-use crate::games::spreadsheet::{Row, rows};
+use crate::games::common::spreadsheet::{Row, rows};
 use crate::{Error, Result};
 
 const FROM_WORDS: [&str; 7] = ["from", "start", "begin", "source", "src", "origin", "entry"];

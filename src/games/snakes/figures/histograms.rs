@@ -1,8 +1,8 @@
 //! Histograms of turns, with the exact curves.
 
 use super::{Case, Z95, name, numbers, until_word};
-use crate::games::snakes::estimates::TURNS;
 use crate::games::snakes::rules::Until;
+use crate::games::snakes::tables::TURNS;
 use crate::{Figure, Mark, Plot, Point, Series};
 
 const MOST_BARS: f64 = 400.0;

@@ -3,6 +3,7 @@
 mod board;
 mod histograms;
 
+use super::estimates::win_estimates;
 use super::rules::Until;
 use super::{Snakes, solver, study};
 use crate::{Datum, Estimate, Figure, Findings, Mark, Plot, Point, Series, Sheet};
@@ -15,7 +16,7 @@ pub const Z95: f64 = 1.959_963_984_540_054;
 
 type Case<'a> = Findings<'a, Snakes>;
 
-pub fn all(cases: &[Case<'_>]) -> Vec<Figure> {
+pub fn figures(cases: &[Case<'_>]) -> Vec<Figure> {
     let mut figures: Vec<Figure> = cases.iter().flat_map(|case| study_of(case, cases)).collect();
     figures.push(summary(cases));
     figures.extend(gaps(cases));
@@ -172,7 +173,7 @@ fn seats(cases: &[Case<'_>]) -> Option<Figure> {
     for case in cases.iter().filter(|case| case.game.race.players > 1) {
         let name = name_but_for_until(case);
         if drawn.len() < MOST_CASES_DRAWN && !drawn.contains(&name) {
-            let wins = case.game.race.win_estimates().filter(|&(seat, _)| seat > 0);
+            let wins = win_estimates(&case.game.race).filter(|&(seat, _)| seat > 0);
             let bars = wins.filter_map(|(seat, name)| {
                 Some(Point::of(format!("seat {seat}"), case.estimates.get(&name)?))
             });

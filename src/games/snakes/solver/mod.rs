@@ -8,8 +8,10 @@ mod walk;
 pub use chain::Chain;
 
 use super::course::{Course, Moves};
-use super::estimates::{ABOUT_ROUNDS, ABOUT_TURNS, QUANTILES, Race};
+use super::estimates::{QUANTILES, win_estimates};
+use super::race::Race;
 use super::rules::Until;
+use super::tables::{ABOUT_ROUNDS, ABOUT_TURNS};
 use crate::{Context, Sheet, Solution};
 use distribution::Distribution;
 use journey::Journey;
@@ -83,7 +85,7 @@ pub fn exact(course: &Course, race: &Race, context: &Context) -> Solution {
     }
     let rounds = odds.rounds.as_ref().map_or(f64::NAN, Distribution::mean);
     solution.value("rounds.mean", if race.players == 1 { mean } else { rounds });
-    for (seat, name) in race.win_estimates() {
+    for (seat, name) in win_estimates(race) {
         let is_certain = race.players == 1 && race.max_turns.is_none();
         solution.value(name, if is_certain { 1.0 } else { odds.wins.get(seat).copied().unwrap_or(f64::NAN) });
     }

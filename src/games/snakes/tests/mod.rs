@@ -1,12 +1,11 @@
-//! The game against published values, against brute force, and its kernels against each other.
+//! The game against published values, and its rules.
+
+mod brute_force;
+mod kernels;
 
 use super::*;
 use crate::conformance::{check, simulate, solve};
 use figures::numbers;
-use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
-use rules::Until;
-use std::collections::BTreeMap;
 
 /// Small enough for brute force, with a snake that ends on a ladder's foot, a loop of sixes (2, 8, 2),
 /// and a snake within a bounce of home.
@@ -18,10 +17,6 @@ fn game(rules: &str) -> Result<Snakes> {
 
 fn exact(rules: &str, name: &str) -> f64 {
     solve::<Snakes>(rules).unwrap().get(name).unwrap()
-}
-
-fn stream(number: u64) -> Stream {
-    Context::default().stream("test", number)
 }
 
 #[track_caller]
@@ -99,103 +94,6 @@ fn a_published_simulation_is_within_its_errors() {
         assert_near(all.get("turns.median").unwrap(), median, 1.0);
         assert_near(all.get("turns.p95").unwrap(), p95, 0.1 * sd);
         assert_near(exact(&rules, "rounds.mean") * f64::from(players), rounds_times_players, 0.6);
-    }
-}
-
-/// A whole table of players, in the middle of a game.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Position {
-    squares: Vec<usize>,
-    winner: usize,
-}
-
-/// One player's turn by the letter of the rules, sharing no logic with [`Course`].
-fn literal_turn(course: &Course, from: usize, chance: f64, ends: &mut BTreeMap<usize, f64>) {
-    let home = course.board.size() as i64;
-    for &(roll, roll_chance) in course.dice.chances() {
-        let reached = (from + roll) as i64;
-        let square = match course.finish {
-            rules::Finish::Exact if reached > home => from,
-            rules::Finish::Bounce if reached > home => {
-                course.board.leads((2 * home - reached).max(0) as usize)
-            }
-            _ => course.board.leads(reached.min(home) as usize),
-        };
-        if course.six_rolls_again && roll == 6 && square as i64 != home && chance > 1e-17 {
-            literal_turn(course, square, chance * roll_chance, ends);
-        } else {
-            *ends.entry(square).or_default() += chance * roll_chance;
-        }
-    }
-}
-
-/// Follows all the players at once, turn by turn, for up to `rounds` rounds. Gives the chance of
-/// each outcome: turns, rounds and winner.
-fn brute_force(Snakes { course, race, .. }: &Snakes, rounds: u64) -> Vec<([u64; 3], f64)> {
-    let home = course.home();
-    let mut turn_ends = vec![BTreeMap::new(); home];
-    turn_ends.iter_mut().enumerate().for_each(|(from, ends)| literal_turn(course, from, 1.0, ends));
-    let mut open = BTreeMap::from([((Position { squares: vec![0; race.players], winner: 0 }, 0), 1.0)]);
-    let mut outcomes = Vec::new();
-    for (round, seat) in (1..=rounds).flat_map(|round| (0..race.players).map(move |seat| (round, seat))) {
-        for ((position, turns), chance) in std::mem::take(&mut open) {
-            let Some(ends) = turn_ends.get(position.squares[seat]) else {
-                *open.entry((position, turns)).or_default() += chance;
-                continue;
-            };
-            for (&square, turn_chance) in ends {
-                let mut next = position.clone();
-                next.squares[seat] = square;
-                if square == home && next.winner == 0 {
-                    next.winner = seat + 1;
-                }
-                let is_over = match race.until {
-                    Until::First => square == home,
-                    Until::All => next.squares.iter().all(|&square| square == home),
-                };
-                match is_over {
-                    true => outcomes.push(([turns + 1, round, next.winner as u64], chance * turn_chance)),
-                    false => *open.entry((next, turns + 1)).or_default() += chance * turn_chance,
-                }
-            }
-        }
-    }
-    if race.max_turns.is_some() {
-        outcomes.extend(
-            open.into_iter()
-                .map(|((position, turns), chance)| ([turns, rounds, position.winner as u64], chance)),
-        );
-    }
-    outcomes
-}
-
-#[test]
-fn the_solver_equals_brute_force_under_every_combination_of_rules() {
-    for rules in every_combination() {
-        let (game, solution) = (game(&rules).unwrap(), solve::<Snakes>(&rules).unwrap());
-        let is_capped = game.race.max_turns.is_some();
-        let rounds = game.race.max_turns.unwrap_or(if game.race.players == 1 { 60 } else { 7 });
-        let outcomes = brute_force(&game, rounds);
-        let chance_of = |part: usize, value: u64| -> f64 {
-            outcomes.iter().filter(|(outcome, _)| outcome[part] == value).map(|outcome| outcome.1).sum()
-        };
-        for (part, name) in ["turns", "rounds"].into_iter().enumerate() {
-            let table: Vec<[f64; 2]> = numbers(solution.get_sheet(name).unwrap(), [name, "value"]).collect();
-            assert_near(table.iter().map(|row| row[1]).sum(), 1.0, 1e-13);
-            // Without a cap, brute force has seen every game of up to `rounds` turns.
-            for &[value, chance] in table.iter().filter(|row| is_capped || row[0] <= rounds as f64) {
-                assert_near(chance, chance_of(part, value as u64), 1e-13);
-            }
-            let mean: f64 = table.iter().map(|[value, chance]| value * chance).sum();
-            assert_near(solution.get(&format!("{name}.mean")).unwrap(), mean, 1e-11 * mean);
-            if name == "turns" {
-                let variance: f64 = table.iter().map(|[value, chance]| (value - mean).powi(2) * chance).sum();
-                assert_near(solution.get("turns.sd").unwrap(), variance.sqrt(), 1e-10 * mean);
-            }
-        }
-        for (seat, name) in game.race.win_estimates().filter(|_| is_capped) {
-            assert_near(solution.get(&name).unwrap(), chance_of(2, seat as u64), 1e-13);
-        }
     }
 }
 
@@ -306,65 +204,6 @@ fn equal_games_have_one_identity() {
         "study = {}",
     ] {
         assert_eq!(identity(same), identity(""), "{same}");
-    }
-}
-
-#[test]
-fn the_sampler_is_pinned() {
-    let pinned = |rules: &str| {
-        let mean = simulate::<Snakes>(rules, 100_000).unwrap().get("turns.mean").unwrap().value.unwrap();
-        ((mean * 1e5).round() as u64, game(rules).unwrap().block_size().limits()[1])
-    };
-    let games =
-        ["", "players = 3\nsix_rolls_again = true\nmax_turns = 30", "board = 'random'\ndie = 20\ndice = 2"];
-    assert_eq!(games.map(pinned), [(3_577_712, 262_144), (4_737_103, 87_382), (532_774, 262_144)]);
-}
-
-fn assert_kernels_agree(game: &Snakes, journeys: usize, seed: u64) {
-    let (course, cap) = (&game.course, game.race.cap());
-    let lengths_on = |cpu: Option<Cpu>| {
-        let (mut all, mut stream, mut lengths) = (Journeys::new(journeys), stream(seed), vec![0; journeys]);
-        let mut log = |journey: usize, length: u64| lengths[journey] = length;
-        if let Some(cpu) = cpu {
-            Strides::new(course).unwrap().play(&mut all, cap, &mut stream, cpu, &mut log);
-            assert!(
-                journeys < 2 * reference::LANES || all.started > reference::LANES,
-                "the fast kernel did nothing"
-            );
-        }
-        all.finish(course, cap, &mut stream, log);
-        lengths
-    };
-    let expected = lengths_on(None);
-    for cpu in Cpu::available() {
-        assert_eq!(lengths_on(Some(cpu)), expected, "{cpu:?}");
-    }
-}
-
-#[test]
-fn the_fast_kernel_hands_over_journeys_too_long_for_its_counters() {
-    for cap in ["'none'", "57000", "65535", "70000"] {
-        assert_kernels_agree(&game(&format!("{}\nmax_turns = {cap}", walls(5))).unwrap(), 520, 0);
-    }
-}
-
-proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 200, ..Config::default() })]
-
-    #[test]
-    fn the_fast_kernel_equals_the_reference(
-        size in prop_oneof![20..=256usize, Just(256)],
-        dice in prop::sample::select(&["die = 6", "six_rolls_again = true", "die = 2", "die = 200", "dice = 3", "die = [5, 0, 2]"][..]),
-        finish in prop::sample::select(&["overshoot", "exact", "bounce"][..]),
-        cap in prop_oneof![Just("'none'".to_owned()), (1..60u32).prop_map(|cap| cap.to_string())],
-        journeys in 1..2500usize,
-        seed in 0..1000u64,
-    ) {
-        let rules = format!("board = 'random'\nboard_seed = {seed}\nsize = {size}\nsnakes = [0, 4]\nladders = [0, 4]\n{dice}\nfinish = '{finish}'\nmax_turns = {cap}");
-        let game = game(&rules);
-        // Three dice can never make an exact finish from the last two squares.
-        prop_assume!(game.is_ok());
-        assert_kernels_agree(&game.unwrap(), journeys, seed);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The reference kernel: one game at a time, as the rules tell it.
 
 use super::luck::{LANES, LARGEST_TABLE, Ranks, Tickets};
-use super::record::{ENDGAME, LAST_DEAL, Moment};
+use super::tables::{ENDGAME, LAST_DEAL, Moment};
 use crate::games::set::cards::{Card, DECK};
 use crate::games::set::rules::Pick;
 use crate::{Block, Counters};

@@ -4,8 +4,8 @@ use super::lanes::{Games, Lanes, at, store};
 use super::search::Cards;
 use super::{Group, NO_GAME, Player, deck};
 use crate::games::set::cards::CARDS;
-use crate::games::set::plain::luck::{LANES, LARGEST_TABLE, Row};
-use crate::games::set::plain::record::{LAST_DEAL, Moment};
+use crate::games::set::luck::{LANES, LARGEST_TABLE, Row};
+use crate::games::set::tables::{LAST_DEAL, Moment};
 use fearless_simd::prelude::*;
 
 /// Plays each game until a deal empties its deck, and leaves that table in the group, not yet recorded.

@@ -1,11 +1,11 @@
 //! One round, played as the rules read. The fast kernel must agree with it, card for card.
 
+use super::cards::Card;
+use super::hands::{HANDS, HandId};
+use super::house::{Chips, Ending, Finish, House, Seat};
+use super::rules::{MOST_HANDS, Surrender};
 use super::shoe::DealingShoe;
-use crate::games::blackjack::cards::Card;
-use crate::games::blackjack::hands::{HANDS, HandId};
-use crate::games::blackjack::house::{Chips, Ending, Finish, House, Seat};
-use crate::games::blackjack::rules::{MOST_HANDS, Surrender};
-use crate::games::blackjack::strategy::{Action, Play, Strategy};
+use super::strategy::{Action, Play, Strategy};
 
 /// Where a round's cards come from.
 pub trait Deals {

@@ -1,8 +1,8 @@
 //! The true course of a sitting: the chance of each balance, carried forward play by play.
 
-use super::bankroll::{Bankroll, Outcome};
-use super::rules::Ending;
-use super::solver::Ways;
+use super::plan::Ways;
+use crate::games::bus::bankroll::{Bankroll, Outcome};
+use crate::games::bus::rules::Ending;
 use std::collections::HashMap;
 
 /// The sittings still going are dropped once they are this small a part of each outcome.

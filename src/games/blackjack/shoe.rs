@@ -1,9 +1,9 @@
 //! The shoe that the simulator deals from, and the count that a player keeps of it.
 
+use super::cards::{Card, VALUES};
+use super::house::House;
+use super::rules::FURTHEST_COUNT;
 use crate::Stream;
-use crate::games::blackjack::cards::{Card, VALUES};
-use crate::games::blackjack::house::House;
-use crate::games::blackjack::rules::FURTHEST_COUNT;
 use std::ops::Range;
 
 /// More cards than eight hands and the dealer can take.

@@ -149,7 +149,7 @@ fn fill(stream: &mut Stream, rows: &mut [Row<u16>]) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::set::plain::MOST_SETS;
+    use crate::games::set::tables::MOST_SETS;
 
     #[test]
     fn four_ranks_are_the_digits_of_one_unbiased_number() {

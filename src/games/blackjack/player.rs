@@ -1,84 +1,20 @@
 //! Deals games: a round from a fresh shoe, a shoe to its cut card, or a sitting with a bankroll.
 
-mod kernel;
-mod outcomes;
-pub mod reference;
-mod shoe;
-
-pub use outcomes::Outcomes;
-
 use super::house::{Chips, House};
-use super::rules::{Bankroll, FURTHEST_COUNT, Rules};
+use super::kernel::Automaton;
+use super::outcomes::Outcomes;
+use super::reference;
+use super::rules::Bankroll;
+use super::shoe::{self, DealingShoe};
 use super::strategy::Strategy;
-use crate::{Axis, Block, BlockSize, Table};
-use kernel::Automaton;
-use shoe::DealingShoe;
-use std::ops::RangeInclusive;
-
-pub const OUTCOMES: usize = 0;
-pub const TRUE_COUNTS: usize = 1;
-
-pub const COUNTS: RangeInclusive<i32> = -FURTHEST_COUNT..=FURTHEST_COUNT;
-
-/// Sittings are counted by their length, in this many equal steps or fewer.
-const LENGTHS: u32 = 50;
+use super::tables::{COUNTS, OUTCOMES, Parting, TRUE_COUNTS, length_place, sittings_table};
+use crate::{Block, BlockSize};
 
 /// About a millisecond's rounds.
 const ROUNDS_IN_A_BLOCK: u64 = 1 << 16;
 
 /// Rounds from a fresh shoe are counted this many at a time.
 const BATCH: usize = 256;
-
-/// Why a sitting ended.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Parting {
-    Ruin,
-    Goal,
-    LastRound,
-}
-
-impl Parting {
-    pub const NAMES: [&str; 3] = ["ruin", "goal", "last round"];
-}
-
-pub fn tables(house: &House, outcomes: &Outcomes) -> Vec<Table> {
-    let outcome =
-        || Axis::new("outcome", (0..outcomes.len()).map(|place| house.in_bets(outcomes.chips(place))));
-    let mut tables = vec![Table::counts("outcomes", "Rounds by what they won, in initial bets", [outcome()])];
-    if house.rules.penetration.is_some() {
-        let axes = [Axis::new("true_count", COUNTS), outcome()];
-        tables.push(Table::counts(
-            "true_counts",
-            "Rounds by the true count before them, and what they won",
-            axes,
-        ));
-    }
-    if let Some(bankroll) = house.rules.bankroll {
-        let axes = [Axis::new("rounds", sitting_lengths(bankroll)), Axis::new("ending", Parting::NAMES)];
-        tables.push(Table::counts(
-            "sittings",
-            "Sittings by the most rounds that they took, and why they ended",
-            axes,
-        ));
-    }
-    tables
-}
-
-/// The place of the table of sittings.
-pub fn sittings_table(rules: &Rules) -> usize {
-    1 + usize::from(rules.penetration.is_some())
-}
-
-/// The longest sitting at each place on the table's axis.
-pub fn sitting_lengths(bankroll: Bankroll) -> impl Iterator<Item = u32> {
-    let step = bankroll.rounds.div_ceil(LENGTHS);
-    (1..=bankroll.rounds.div_ceil(step)).map(move |steps| (steps * step).min(bankroll.rounds))
-}
-
-/// The bet at a true count, in units.
-pub fn bet_at(rules: &Rules, count: i32) -> u16 {
-    rules.ramp.iter().rfind(|step| step.count <= count).map_or(1, |step| step.bet)
-}
 
 pub fn block_size(house: &House) -> BlockSize {
     // A round takes five or six cards.
@@ -117,8 +53,9 @@ impl Player {
             Some(bankroll) => {
                 for _ in 0..block.games {
                     let (played, parting) = seat.until_parting(bankroll, counters.cells(rounds));
-                    let length = (played - 1) / bankroll.rounds.div_ceil(LENGTHS);
-                    counters.count(sittings_table(rules), &[length as usize, parting as usize]);
+
+                    counters
+                        .count(sittings_table(rules), &[length_place(bankroll, played), parting as usize]);
                 }
             }
         }
@@ -196,7 +133,7 @@ impl Sitting<'_> {
         let (rules, unit) = (&self.house.rules, i128::from(self.house.bet));
         let goal = bankroll.goal.map_or(i128::MAX, |goal| i128::from(goal) * unit);
         let bets: Vec<Chips> = match rules.penetration {
-            Some(_) => COUNTS.map(|count| bet_at(rules, count).into()).collect(),
+            Some(_) => COUNTS.map(|count| rules.bet_at(count).into()).collect(),
             None => vec![1],
         };
         let mut chips = i128::from(bankroll.units) * unit;

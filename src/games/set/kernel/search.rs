@@ -4,7 +4,7 @@
 //! order meets the sets in the reference kernel's order.
 
 use super::lanes::{Games, Lanes, apart, at, look_up, swap_nibbles};
-use crate::games::set::plain::luck::LARGEST_TABLE;
+use crate::games::set::luck::LARGEST_TABLE;
 use crate::games::set::rules::Pick;
 use fearless_simd::prelude::*;
 

@@ -5,14 +5,14 @@
 //! the busy part of the table in cache. A round with a split, with insurance, or at the very end of
 //! the shoe is handed to the reference.
 
+use super::cards::{Card, Cards, VALUES};
+use super::hands::{HANDS, HandId};
+use super::house::{Chips, Finish, House};
 use super::outcomes::Outcomes;
 use super::reference::{self, Played};
+use super::rules::Surrender;
 use super::shoe::DealingShoe;
-use crate::games::blackjack::cards::{Card, Cards, VALUES};
-use crate::games::blackjack::hands::{HANDS, HandId};
-use crate::games::blackjack::house::{Chips, Finish, House};
-use crate::games::blackjack::rules::Surrender;
-use crate::games::blackjack::strategy::{Action, Strategy};
+use super::strategy::{Action, Strategy};
 use std::collections::HashMap;
 
 /// The first states end the round, one for each outcome. The next hands it over. The rest draw.

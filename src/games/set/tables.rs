@@ -1,4 +1,4 @@
-//! The tables that the plain sampler counts in.
+//! The tables that both methods count in.
 
 use crate::{Axis, Counters, Table};
 

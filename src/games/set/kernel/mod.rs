@@ -12,7 +12,9 @@ mod reshuffle;
 mod search;
 
 use super::luck::{LANES, LARGEST_TABLE, Ranks, Tickets};
-use super::record::{ENDGAME, LAST_DEAL, Moment};
+use super::reference;
+use super::tables::{ENDGAME, LAST_DEAL, Moment};
+use crate::games::common::vectors::on_vectors;
 use crate::games::set::cards::CARDS;
 use crate::games::set::rules::Pick;
 use crate::{Block, Counters};
@@ -27,8 +29,16 @@ const BATCH: usize = 32 * LANES;
 /// The size of the table in a lane with no game. All the deals do not bring it up to 0.
 const NO_GAME: i8 = i8::MIN;
 
-/// Plays the same games as the reference kernel.
-pub fn play<S: Simd>(simd: S, pick: Pick, reshuffle: bool, block: &mut Block) {
+/// Plays the same games as the reference kernel, which stands in where there are no vectors.
+pub fn play(pick: Pick, reshuffle: bool, block: &mut Block) {
+    on_vectors!(
+        block.cpu,
+        |simd| play_on(simd, pick, reshuffle, block),
+        reference::play(pick, reshuffle, block)
+    );
+}
+
+fn play_on<S: Simd>(simd: S, pick: Pick, reshuffle: bool, block: &mut Block) {
     let Block { stream, counters, games, .. } = block;
     let mut player = Player { simd, search: Search::new(simd, pick), counters, seats: Vec::new() };
     let (mut ranks, mut groups) = (Ranks::new(reshuffle), Vec::new());

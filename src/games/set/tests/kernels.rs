@@ -1,6 +1,9 @@
-use super::record::Moment;
-use super::*;
-use crate::{Counters, Stream, Table};
+//! The kernels of the plain method against each other, and against another simulator.
+
+use crate::games::set::kernel::play;
+use crate::games::set::rules::Pick;
+use crate::games::set::tables::{ENDGAME, ENDGAME_HANDS, HANDS, LAST_DEAL, MOST_SETS, Moment, tables};
+use crate::{Block, Counters, Cpu, Stream, Table};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 /// Each set of rules, with the stream whose first 1024 games show a table of 21 cards under them.

@@ -1,7 +1,7 @@
 //! What one initial bet can win in a round.
 
-use crate::games::blackjack::cards::Card;
-use crate::games::blackjack::house::{Chips, House};
+use super::cards::Card;
+use super::house::{Chips, House};
 use crate::{Error, Result};
 use std::collections::BTreeSet;
 

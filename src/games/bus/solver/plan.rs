@@ -1,11 +1,11 @@
-//! The exact solver: backward induction, counting ordered deals.
+//! The best play, by backward induction, counting ordered deals.
 //!
 //! Little about the cards seen bears on what follows. After one card it is the rank, and after two
 //! the gap between them. Three cards always leave a suit unseen, so after three it is nothing.
 //! That leaves 28 positions to solve.
 
-use super::cards::{Card, Choice, RANKS, Suit};
-use super::rules::{Casino, Ending, ROUNDS, Strategy};
+use crate::games::bus::cards::{Card, Choice, RANKS, Suit};
+use crate::games::bus::rules::{Casino, Ending, ROUNDS, Strategy};
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::ToPrimitive;

@@ -1,6 +1,6 @@
 //! Vectors that hold one byte for each game of a group.
 
-use crate::games::set::plain::luck::Row;
+use crate::games::set::luck::Row;
 use fearless_simd::{i8x16, i8x32, mask8x32, prelude::*, u8x32};
 
 /// A card or a small number for each game. Signed, because AVX2 compares only signed bytes.
@@ -13,7 +13,7 @@ pub type Games<S> = mask8x32<S>;
 /// then serves all its callers, and it has the registers to itself.
 macro_rules! apart {
     ($simd:expr, $work:expr) => {
-        $crate::games::set::plain::kernel::lanes::call_apart(
+        $crate::games::set::kernel::lanes::call_apart(
             $simd,
             #[inline(always)]
             || $work,

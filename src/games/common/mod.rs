@@ -1,0 +1,4 @@
+//! What more than one game needs.
+
+pub mod spreadsheet;
+pub mod vectors;

@@ -1,0 +1,32 @@
+//! The tables that a run counts in.
+
+use super::race::Race;
+use crate::{Axis, Counters, Table};
+
+pub const TURNS: usize = 0;
+pub const ROUNDS: usize = 1;
+pub const WINNER: usize = 2;
+
+pub const ABOUT_TURNS: &str = "Games by the turns of all players together";
+pub const ABOUT_ROUNDS: &str = "Games by their rounds, the last of which may be incomplete";
+
+pub fn tables(race: &Race) -> Vec<Table> {
+    vec![
+        Table::counts("turns", ABOUT_TURNS, [Axis::open("turns", 1)]),
+        Table::counts("rounds", ABOUT_ROUNDS, [Axis::open("rounds", 1)]),
+        Table::counts(
+            "winner",
+            "Games by the seat that got home first; 0 if `max_turns` stopped everyone",
+            [Axis::new("seat", 0..=race.players)],
+        ),
+    ]
+}
+
+/// Counts so many `games` in which the seats' journeys had these `lengths`.
+#[inline]
+pub fn count(race: &Race, lengths: &[u64], games: u64, counters: &mut Counters) {
+    let outcome = race.outcome(lengths);
+    counters.add(TURNS, outcome.turns, games);
+    counters.add(ROUNDS, outcome.rounds, games);
+    counters.add(WINNER, outcome.winner, games);
+}

@@ -1,0 +1,73 @@
+//! The kernels against each other, and against their pinned counts.
+
+use super::{game, walls};
+use crate::conformance::simulate;
+use crate::games::snakes::Snakes;
+use crate::games::snakes::kernel::Strides;
+use crate::games::snakes::reference::{self, Journeys};
+use crate::{Context, Cpu, Game, Stream};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+fn stream(number: u64) -> Stream {
+    Context::default().stream("test", number)
+}
+
+#[test]
+fn the_sampler_is_pinned() {
+    let pinned = |rules: &str| {
+        let mean = simulate::<Snakes>(rules, 100_000).unwrap().get("turns.mean").unwrap().value.unwrap();
+        ((mean * 1e5).round() as u64, game(rules).unwrap().block_size().limits()[1])
+    };
+    let games =
+        ["", "players = 3\nsix_rolls_again = true\nmax_turns = 30", "board = 'random'\ndie = 20\ndice = 2"];
+    assert_eq!(games.map(pinned), [(3_577_712, 262_144), (4_737_103, 87_382), (532_774, 262_144)]);
+}
+
+fn assert_kernels_agree(game: &Snakes, journeys: usize, seed: u64) {
+    let (course, cap) = (&game.course, game.race.cap());
+    let lengths_on = |cpu: Option<Cpu>| {
+        let (mut all, mut stream, mut lengths) = (Journeys::new(journeys), stream(seed), vec![0; journeys]);
+        let mut log = |journey: usize, length: u64| lengths[journey] = length;
+        if let Some(cpu) = cpu {
+            Strides::new(course).unwrap().play(&mut all, cap, &mut stream, cpu, &mut log);
+            assert!(
+                journeys < 2 * reference::LANES || all.started > reference::LANES,
+                "the fast kernel did nothing"
+            );
+        }
+        all.finish(course, cap, &mut stream, log);
+        lengths
+    };
+    let expected = lengths_on(None);
+    for cpu in Cpu::available() {
+        assert_eq!(lengths_on(Some(cpu)), expected, "{cpu:?}");
+    }
+}
+
+#[test]
+fn the_fast_kernel_hands_over_journeys_too_long_for_its_counters() {
+    for cap in ["'none'", "57000", "65535", "70000"] {
+        assert_kernels_agree(&game(&format!("{}\nmax_turns = {cap}", walls(5))).unwrap(), 520, 0);
+    }
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 200, ..Config::default() })]
+
+    #[test]
+    fn the_fast_kernel_equals_the_reference(
+        size in prop_oneof![20..=256usize, Just(256)],
+        dice in prop::sample::select(&["die = 6", "six_rolls_again = true", "die = 2", "die = 200", "dice = 3", "die = [5, 0, 2]"][..]),
+        finish in prop::sample::select(&["overshoot", "exact", "bounce"][..]),
+        cap in prop_oneof![Just("'none'".to_owned()), (1..60u32).prop_map(|cap| cap.to_string())],
+        journeys in 1..2500usize,
+        seed in 0..1000u64,
+    ) {
+        let rules = format!("board = 'random'\nboard_seed = {seed}\nsize = {size}\nsnakes = [0, 4]\nladders = [0, 4]\n{dice}\nfinish = '{finish}'\nmax_turns = {cap}");
+        let game = game(&rules);
+        // Three dice can never make an exact finish from the last two squares.
+        prop_assume!(game.is_ok());
+        assert_kernels_agree(&game.unwrap(), journeys, seed);
+    }
+}
