@@ -5,6 +5,7 @@
 mod analysis;
 mod api;
 mod binary;
+mod bytes;
 mod cli;
 mod cluster;
 pub mod conformance;
@@ -16,6 +17,8 @@ mod report;
 mod run;
 mod stats;
 mod store;
+#[cfg(test)]
+mod testing;
 mod words;
 
 pub use api::{

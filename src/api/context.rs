@@ -1,6 +1,8 @@
 //! What a solver may ask of its surroundings.
 
+use crate::bytes::{decode, encode};
 use crate::{Error, Result, Stream};
+use serde::{Serialize, de::DeserializeOwned};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -41,23 +43,27 @@ impl Context {
 
     /// The result of `work`, from the user's cache if it has been done before. `key` must name all
     /// that the result depends on. In a hurry, work that is not cached is an [`Error::input`].
-    pub fn cached(&self, key: &str, work: impl FnOnce() -> Result<Vec<u8>>) -> Result<Vec<u8>> {
+    pub fn cached<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &str,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
         // Another build may solve differently, even under the same version number.
         let build = if self.cache.is_some() { *crate::binary::FINGERPRINT } else { [0; 32] };
         let key = *blake3::keyed_hash(&build, key.as_bytes()).as_bytes();
         let path = self.cache.as_ref().map(|folder| folder.join(&blake3::Hash::from(key).to_hex()[..32]));
-        if let Some(mut bytes) = path.as_ref().and_then(|path| std::fs::read(path).ok())
+        if let Some(bytes) = path.as_ref().and_then(|path| std::fs::read(path).ok())
             && let Some(end) = bytes.len().checked_sub(blake3::OUT_LEN)
             && blake3::keyed_hash(&key, &bytes[..end]) == bytes[end..]
         {
-            bytes.truncate(end);
-            return Ok(bytes);
+            return decode(&bytes[..end]);
         }
         if self.hurried {
             return Err(Error::input("too slow to solve while a run waits"));
         }
-        let bytes = work()?;
+        let value = work()?;
         if let (Some(folder), Some(path)) = (&self.cache, path) {
+            let bytes = encode(&value);
             let sealed = [&bytes[..], blake3::keyed_hash(&key, &bytes).as_bytes()].concat();
             let kept = std::fs::create_dir_all(folder)
                 .map_err(Error::failure)
@@ -69,7 +75,7 @@ impl Context {
                 );
             }
         }
-        Ok(bytes)
+        Ok(value)
     }
 }
 

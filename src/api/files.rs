@@ -1,6 +1,7 @@
 //! The files that rules name.
 
 use crate::{Error, Result};
+use encoding_rs::{UTF_8, WINDOWS_1252};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -42,7 +43,7 @@ impl Files {
         Ok(bytes)
     }
 
-    /// The same as text, from UTF-8, UTF-16 or Latin-1, with no byte-order mark and plain newlines.
+    /// The same as text, from UTF-8, UTF-16 or Windows-1252, with no byte-order mark and plain newlines.
     pub fn text(&self, name: &str) -> Result<String> {
         self.bytes(name).map(|bytes| decode(&bytes))
     }
@@ -50,6 +51,11 @@ impl Files {
     /// Whether `name` is a file, on disk or in the result.
     pub fn exists(&self, name: &str) -> bool {
         self.stored.contains_key(name) || (!self.stored_only && self.path(name).is_file())
+    }
+
+    /// Whether a rule's value is meant as a file, and not as a word: it is one, or looks like a path.
+    pub(crate) fn is_meant_by(&self, name: &str) -> bool {
+        looks_like_a_path(name) || self.exists(name)
     }
 
     /// The files of a job in `folder`, with copies to fall back on.
@@ -72,6 +78,10 @@ impl Files {
     }
 }
 
+pub(crate) fn looks_like_a_path(text: &str) -> bool {
+    text.contains(['.', '/'])
+}
+
 fn read_limited(path: &Path) -> Result<Vec<u8>> {
     let unreadable = |error: std::io::Error| {
         Error::input(format!("cannot read {}: {error}", path.display()))
@@ -92,18 +102,8 @@ fn read_limited(path: &Path) -> Result<Vec<u8>> {
 }
 
 fn decode(bytes: &[u8]) -> String {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units)
-    };
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => match str::from_utf8(bytes) {
-            Ok(text) => text.to_owned(),
-            Err(_) => bytes.iter().copied().map(char::from).collect(),
-        },
-    };
+    let unmarked = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    let (text, ..) = unmarked.decode(bytes);
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 

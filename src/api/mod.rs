@@ -11,8 +11,8 @@ pub use erased::Entry;
 pub(crate) use erased::{AnyFindings, AnyGame};
 pub(crate) use figure::Drawing;
 pub use figure::{Figure, Grid, HeatMap, Mark, Plot, Point, Series, Tile, Tone};
-pub(crate) use files::Copies;
 pub use files::Files;
+pub(crate) use files::{Copies, looks_like_a_path};
 pub use solution::{Datum, Sheet, Solution};
 
 use crate::{Block, BlockSize, Error, Estimates, Estimator, Result, Table, Totals};

@@ -1,9 +1,8 @@
 //! `playout new`.
 
 use super::{Shell, print};
-use crate::job::{Job, find_game};
+use crate::job::{Job, as_toml, find_game};
 use crate::{Entry, Error, Estimates, Result};
-use serde::Serialize;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -41,17 +40,10 @@ fn job_text(entry: Entry) -> Result<String> {
         rules += &format!("#from = {first:?}\n\n");
     }
     for (key, meaning) in about.rules {
-        let mut default = String::new();
-        let written = job.experiment.cases[0]
-            .rules
-            .get(*key)
-            .map(without_nulls)
-            .map(|value| value.serialize(toml::ser::ValueSerializer::new(&mut default)).is_ok());
         rules += &comment(meaning);
-        rules += &if written == Some(true) {
-            format!("#{key} = {default}\n\n")
-        } else {
-            format!("# {key}: not set by default\n\n")
+        rules += &match job.experiment.cases[0].rules.get(*key).and_then(as_toml) {
+            Some(default) => format!("#{key} = {default}\n\n"),
+            None => format!("# {key}: not set by default\n\n"),
         };
     }
     let estimates = Estimates::of_run(job.games[0].as_ref(), &Default::default())?;
@@ -67,16 +59,4 @@ fn job_text(entry: Entry) -> Result<String> {
         about.name,
         estimate.map_or("NAME", |estimate| &estimate.name),
     ))
-}
-
-/// TOML says that a key has no value by leaving it out.
-fn without_nulls(value: &serde_json::Value) -> serde_json::Value {
-    match value.as_object() {
-        Some(table) => table
-            .iter()
-            .filter(|(_, value)| !value.is_null())
-            .map(|(key, value)| (key.clone(), without_nulls(value)))
-            .collect(),
-        None => value.clone(),
-    }
 }

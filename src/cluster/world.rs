@@ -3,7 +3,7 @@
 use super::mpi::Link;
 use super::{Launcher, variable};
 use crate::binary::FINGERPRINT;
-use crate::{Error, Result};
+use crate::{Error, Result, bytes};
 use serde::{Serialize, de::DeserializeOwned};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
@@ -62,11 +62,7 @@ impl World {
     pub fn send(&mut self, ranks: impl IntoIterator<Item = usize>, message: &impl Serialize) {
         let Some(link) = &mut self.link else { return };
         for rank in ranks {
-            link.send(
-                rank,
-                bincode::serde::encode_to_vec(message, bincode::config::standard())
-                    .expect("messages are plain data"),
-            );
+            link.send(rank, bytes::encode(message));
         }
     }
 
@@ -75,9 +71,7 @@ impl World {
         let (rank, bytes) = self.link.as_mut()?.receive()?;
         self.traffic.messages += 1;
         self.traffic.bytes += bytes.len() as u64;
-        let (message, _) = bincode::serde::decode_from_slice(&bytes, bincode::config::standard())
-            .expect("ranks run one binary");
-        Some((rank, message))
+        Some((rank, bytes::decode(&bytes).expect("ranks run one binary")))
     }
 
     /// Whether a message is on its way in or out.

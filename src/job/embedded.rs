@@ -7,10 +7,7 @@ use serde_json::{Map, Value, json};
 
 pub(super) fn read(section: &Section) -> Result<Copies> {
     let copy = |(name, value): (&String, &Value)| {
-        let from_hex = |hex: &str| {
-            (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(hex.get(at..at + 2)?, 16).ok()).collect()
-        };
-        let bytes = value.as_str().map(Vec::from).or_else(|| from_hex(value.get("hex")?.as_str()?));
+        let bytes = value.as_str().map(Vec::from).or_else(|| hex::decode(value.get("hex")?.as_str()?).ok());
         let error = || {
             section.blame(
                 name,
@@ -25,7 +22,7 @@ pub(super) fn read(section: &Section) -> Result<Copies> {
 pub(super) fn write(files: &Copies) -> Map<String, Value> {
     let copy = |bytes: &[u8]| match str::from_utf8(bytes) {
         Ok(text) => text.into(),
-        Err(_) => json!({ "hex": bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>() }),
+        Err(_) => json!({ "hex": hex::encode(bytes) }),
     };
     files.iter().map(|(name, bytes)| (name.clone(), copy(bytes))).collect()
 }

@@ -10,6 +10,7 @@ mod stop;
 #[cfg(test)]
 mod tests;
 mod units;
+mod values;
 
 pub(crate) use document::parse as parse_toml;
 pub(crate) use experiment::{Case, Experiment, find_game};
@@ -18,6 +19,7 @@ pub(crate) use rules::Labels;
 pub(crate) use section::Section;
 pub(crate) use stop::{Precision, Stop};
 pub(crate) use units::{parse_count, parse_duration};
+pub(crate) use values::{as_toml, plain};
 
 use crate::api::{AnyGame, Copies};
 use crate::error::suggest;
@@ -246,21 +248,4 @@ fn check_estimate(game: &dyn AnyGame, name: &str, entry: Entry) -> Result<()> {
         let hint = suggest(name, names, format!("`playout games {}` lists the estimates", entry.about.name));
         Error::input(format!("unknown estimate `{name}`")).hint(hint)
     })
-}
-
-/// A value as people write it: text without quotes, and lists and tables as in TOML.
-pub(crate) fn plain(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Null => "none".to_owned(),
-        Value::Array(items) => format!("[{}]", items.iter().map(plain).collect::<Vec<_>>().join(", ")),
-        Value::Object(table) => {
-            let set = table.iter().filter(|(_, value)| !value.is_null());
-            format!(
-                "{{{}}}",
-                set.map(|(key, value)| format!("{key} = {}", plain(value))).collect::<Vec<_>>().join(", ")
-            )
-        }
-        other => other.to_string(),
-    }
 }

@@ -1,6 +1,7 @@
 //! From `[rules]` and `[sweep]` to the rules of each case.
 
 use super::{Section, document};
+use crate::api::looks_like_a_path;
 use crate::error::suggest;
 use crate::{About, Error, Files, Result};
 use serde_json::{Map, Value};
@@ -80,7 +81,7 @@ impl Library<'_> {
         let preset = self.about.presets.iter().find(|preset| preset.0.eq_ignore_ascii_case(name));
         let mut file = match preset {
             Some((name, text)) => document::parse(text, &format!("preset {name}"))?,
-            None if looks_like_a_path(name) || self.files.exists(name) => {
+            None if self.files.is_meant_by(name) => {
                 let mut file =
                     document::parse(&self.files.text(name)?, &self.files.path(name).display().to_string())?;
                 let folder = Path::new(name).parent().unwrap_or(Path::new(""));
@@ -150,10 +151,6 @@ fn swept_layer(sweep: &Section, key: &str, value: &Value) -> Result<Section> {
     let place = sweep.places.get(key);
     let places = values.keys().filter_map(|key| Some((key.clone(), place?.clone()))).collect();
     Ok(Section { values, places, rules_of: None })
-}
-
-fn looks_like_a_path(text: &str) -> bool {
-    text.contains(['.', '/'])
 }
 
 /// Rewrites the names of files in `folder` so that the job's own folder finds them.

@@ -3,8 +3,8 @@
 use super::*;
 use crate::GAMES;
 use crate::engine::Part;
+use crate::testing::seeded;
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 fn load(text: &str, set: &[&str]) -> Result<Job> {
     let overrides =
@@ -47,7 +47,7 @@ fn value() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded(3000))]
 
     #[test]
     fn no_text_panics_a_parser(text in r"[0-9eEkMhms:,._/ +-]{0,24}|\PC{0,12}|[a-z=\[\]{}.'#\n 1]{0,40}") {

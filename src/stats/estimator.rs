@@ -1,5 +1,7 @@
 //! How a game says what to estimate, and by which method.
 
+use super::histogram::{mean, reaching, total};
+
 /// Collects a game's estimates. The method that adds one chooses how its error bar is found.
 #[derive(Debug, Default)]
 pub struct Estimator {
@@ -90,15 +92,8 @@ impl Estimator {
         histogram: &[(f64, f64)],
         fraction: f64,
     ) -> &mut Self {
-        let count: f64 = histogram.iter().map(|bar| bar.1).sum();
-        let of_rank = |rank: f64| {
-            let mut passed = 0.0;
-            let reached = histogram.iter().find(|bar| {
-                passed += bar.1;
-                passed >= rank
-            });
-            reached.filter(|_| rank >= 1.0).map(|bar| bar.0)
-        };
+        let count = total(histogram);
+        let of_rank = |rank: f64| reaching(histogram.iter().copied(), rank).filter(|_| rank >= 1.0);
         let reach = super::intervals::Z95 * (count * fraction * (1.0 - fraction)).sqrt();
         let low = of_rank((count * fraction - reach).floor());
         let high = of_rank((count * fraction + reach).ceil() + 1.0);
@@ -125,8 +120,7 @@ impl Estimator {
 
 /// A histogram's count, mean and unbiased variance.
 fn moments(histogram: &[(f64, f64)]) -> (f64, f64, f64) {
-    let count: f64 = histogram.iter().map(|bar| bar.1).sum();
-    let mean = histogram.iter().map(|&(value, n)| value * n).sum::<f64>() / count;
+    let (count, mean) = (total(histogram), mean(histogram));
     let squares: f64 = histogram.iter().map(|&(value, n)| n * (value - mean).powi(2)).sum();
     (count, mean, if count > 1.0 { squares / (count - 1.0) } else { f64::NAN })
 }

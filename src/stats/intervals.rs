@@ -23,7 +23,7 @@ pub(super) fn t95(freedom: f64) -> f64 {
 }
 
 /// Wilson's interval for a share of `trials`, reaching `z` standard errors.
-pub(super) fn wilson(share: f64, trials: f64, z: f64) -> [f64; 2] {
+pub(crate) fn wilson(share: f64, trials: f64, z: f64) -> [f64; 2] {
     let pull = z * z / trials;
     let reach = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt();
     [-reach, reach].map(|side| ((share + pull / 2.0 + side) / (1.0 + pull)).clamp(0.0, 1.0))

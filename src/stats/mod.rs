@@ -3,6 +3,7 @@
 mod counters;
 mod estimates;
 mod estimator;
+pub(crate) mod histogram;
 mod intervals;
 mod table;
 mod tally;
@@ -11,6 +12,7 @@ mod totals;
 pub use counters::Counters;
 pub use estimates::{Estimate, Estimates};
 pub use estimator::Estimator;
+pub(crate) use intervals::{Z95, wilson};
 pub use table::{Axis, Table};
 pub(crate) use tally::{Cells, GROUPS, Groups, Tally, overflow};
 pub use totals::Totals;

@@ -1,12 +1,7 @@
 //! What `games` and `new` say of Blackjack, and its built-in files.
 
 use crate::About;
-
-macro_rules! built_in {
-    ($folder:literal: $($name:literal),*) => {
-        &[$(($name, include_str!(concat!("../../../", $folder, "/", $name, ".toml")))),*]
-    };
-}
+use crate::games::common::rules::built_in;
 
 pub const ABOUT: About = About {
     name: "blackjack",

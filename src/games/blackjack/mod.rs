@@ -30,6 +30,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+use crate::bytes::{decode, encode};
 use crate::{
     About, Block, BlockSize, Context, Dialogue, Error, Estimator, Figure, Files, Findings, Game, Result,
     Solution, Table, Totals,
@@ -62,9 +63,7 @@ impl Policy {
         match house.rules.strategy.as_str() {
             "composition" => Ok(Self::Composition),
             "total" => Ok(Self::Total),
-            name if name.contains(['.', '/']) || files.exists(name) => {
-                Chart::read(house, name, &files.text(name)?).map(Self::Own)
-            }
+            name if files.is_meant_by(name) => Chart::read(house, name, &files.text(name)?).map(Self::Own),
             name => Err(Error::rule("strategy", format!("`strategy` cannot be `{name}`"))
                 .hint("it takes \"composition\", \"total\", or the path of a chart in CSV")),
         }
@@ -83,16 +82,16 @@ impl Blackjack {
             bankroll: None,
             ..self.simulated_rules()
         };
-        let bytes = context.cached(&format!("blackjack strategy {}", serde_json::json!(fresh)), || {
+        context.cached(&format!("blackjack strategy {}", serde_json::json!(fresh)), || {
             let matchups = Matchup::all(house, house.shoe);
             let strategy = match &self.policy {
                 Policy::Composition => complete::best_strategy(&matchups),
                 Policy::Total => complete::best_chart(house, &matchups).strategy(house),
                 Policy::Own(chart) => chart.strategy(house),
             };
-            encode(&(&strategy, complete::value_of(&matchups, &strategy)))
-        })?;
-        decode(&bytes)
+            let value = complete::value_of(&matchups, &strategy);
+            Ok((strategy, value))
+        })
     }
 
     /// The rules, less those that only `solve` reads, and with a chart in place of its file's name.
@@ -104,16 +103,6 @@ impl Blackjack {
         };
         Rules { strategy, analysis: usual.analysis, effects_of_removal: false, charts: usual.charts, ..rules }
     }
-}
-
-fn encode(value: &impl serde::Serialize) -> Result<Vec<u8>> {
-    bincode::serde::encode_to_vec(value, bincode::config::standard()).map_err(Error::failure)
-}
-
-fn decode<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    bincode::serde::decode_from_slice(bytes, bincode::config::standard())
-        .map(|read| read.0)
-        .map_err(Error::failure)
 }
 
 impl Game for Blackjack {
@@ -139,7 +128,7 @@ impl Game for Blackjack {
     }
 
     fn prepare(&self, context: &Context) -> Result<Vec<u8>> {
-        encode(&self.strategy(context)?.0)
+        Ok(encode(&self.strategy(context)?.0))
     }
 
     fn load(&mut self, prepared: &[u8]) -> Result<()> {

@@ -1,6 +1,7 @@
 //! What `games` and `new` say about Ride the Bus, and its built-in files.
 
 use crate::About;
+use crate::games::common::rules::built_in;
 
 pub const ABOUT: About = About {
     name: "bus",
@@ -34,14 +35,6 @@ pub const ABOUT: About = About {
         ("plays.mean", "the mean number of plays in the sittings that reach the target"),
         ("plays.p10, plays.median, plays.p90", "the plays within which 10%, half and 90% of them do"),
     ],
-    presets: &[
-        ("suit-10", include_str!("../../../configs/bus/suit-10.toml")),
-        ("suit-20", include_str!("../../../configs/bus/suit-20.toml")),
-    ],
-    jobs: &[
-        ("bus", include_str!("../../../jobs/bus.toml")),
-        ("bus-strategies", include_str!("../../../jobs/bus-strategies.toml")),
-        ("bus-payouts", include_str!("../../../jobs/bus-payouts.toml")),
-        ("bus-bankroll", include_str!("../../../jobs/bus-bankroll.toml")),
-    ],
+    presets: built_in!("configs/bus": "suit-10", "suit-20"),
+    jobs: built_in!("jobs": "bus", "bus-strategies", "bus-payouts", "bus-bankroll"),
 };

@@ -1,7 +1,7 @@
 //! A bankroll: what is bet on each play, and when the player gets up. Money is counted in whole cents.
 
 use super::rules::{Casino, Ending};
-use super::solver::decimal;
+use crate::games::common::rules::{decimal, within};
 use crate::{Error, Result};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -81,12 +81,7 @@ impl Bankroll {
         if start < bet.least() {
             return Err(refuse("start", "does not cover one bet").hint("start with more, or bet less"));
         }
-        let plays = rules.plays.unwrap_or(DEFAULT_PLAYS);
-        if !(1..=MOST_PLAYS).contains(&plays) {
-            return Err(
-                refuse("plays", format!("cannot be {plays}")).hint(format!("it takes 1 to {MOST_PLAYS}"))
-            );
-        }
+        let plays = within("bankroll.plays", rules.plays.unwrap_or(DEFAULT_PLAYS), 1..=MOST_PLAYS)?;
         let mut payouts = [0; Ending::ALL.len()];
         for (millionths, payout) in payouts.iter_mut().zip(Ending::ALL.map(|ending| casino.payout(ending))) {
             *millionths = scaled(payout, MILLION).ok_or_else(|| {

@@ -4,6 +4,7 @@ use super::Bus;
 use super::bankroll::Outcome;
 use super::rules::ROUNDS;
 use super::tables::{ENDINGS, PAYOUTS, amounts, lengths};
+use crate::games::common::histogram::{mean, total};
 use crate::{Estimator, Totals};
 
 pub const QUANTILES: [(&str, f64); 3] = [("plays.p10", 0.1), ("plays.median", 0.5), ("plays.p90", 0.9)];
@@ -44,12 +45,4 @@ fn estimate_sittings(totals: &Totals, estimator: &mut Estimator) {
     for (name, fraction) in QUANTILES {
         estimator.quantile(name, &reached, fraction);
     }
-}
-
-pub fn total(histogram: &[(f64, f64)]) -> f64 {
-    histogram.iter().map(|bar| bar.1).sum()
-}
-
-pub fn mean(histogram: &[(f64, f64)]) -> f64 {
-    histogram.iter().map(|(value, weight)| value * weight).sum::<f64>() / total(histogram)
 }

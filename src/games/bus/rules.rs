@@ -2,6 +2,7 @@
 
 use super::bankroll::BankrollRules;
 use super::cards::{Card, Choice, RANKS, Suit};
+use crate::games::common::rules::within;
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
@@ -156,11 +157,8 @@ impl Casino {
                 given.len()
             ))
         })?;
-        if !(1..=MOST_DECKS).contains(&rules.decks) {
-            return Err(Error::rule("decks", format!("`decks` cannot be {}", rules.decks))
-                .hint(format!("it takes 1 to {MOST_DECKS}")));
-        }
-        Ok(Self { payouts, aces: rules.aces, ties: rules.ties, boundary: rules.boundary, decks: rules.decks })
+        let decks = within("decks", rules.decks, 1..=MOST_DECKS)?;
+        Ok(Self { payouts, aces: rules.aces, ties: rules.ties, boundary: rules.boundary, decks })
     }
 
     /// What a play that ended so pays back, for a bet of 1.

@@ -1,4 +1,10 @@
 //! What more than one game needs.
 
+pub mod figures;
+pub mod rules;
+pub mod sheets;
+pub mod shelf;
 pub mod spreadsheet;
 pub mod vectors;
+
+pub(crate) use crate::stats::histogram;

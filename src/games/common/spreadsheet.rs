@@ -94,8 +94,8 @@ fn unpadded(cell: &str) -> &str {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::testing::seeded;
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     fn cells(text: &str) -> Vec<String> {
         rows(text).unwrap().iter().map(|row| row.cells.join("|")).collect()
@@ -132,7 +132,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(seeded(256))]
 
         #[test]
         fn any_text_gives_rows_or_an_error(text in "(sep=)?[a1é,;\t \"\n]{0,40}") {

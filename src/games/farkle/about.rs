@@ -1,15 +1,11 @@
 //! What `games` and `new` say about Farkle, and its built-in files.
 
 use crate::About;
+use crate::games::common::rules::built_in;
 
 /// Each is a value of `scoring`, and also of `from`, which lets a job edit its table.
-pub const PRESETS: &[(&str, &str)] = &[
-    ("classic", include_str!("../../../configs/farkle/classic.toml")),
-    ("basic", include_str!("../../../configs/farkle/basic.toml")),
-    ("adding", include_str!("../../../configs/farkle/adding.toml")),
-    ("doubling", include_str!("../../../configs/farkle/doubling.toml")),
-    ("flat", include_str!("../../../configs/farkle/flat.toml")),
-];
+pub const PRESETS: &[(&str, &str)] =
+    built_in!("configs/farkle": "classic", "basic", "adding", "doubling", "flat");
 
 pub const ABOUT: About = About {
     name: "farkle",
@@ -47,10 +43,5 @@ pub const ABOUT: About = About {
         ("head_start.win.seat1", "from `solve`: the first seat's chance with that head start"),
     ],
     presets: PRESETS,
-    jobs: &[
-        ("farkle", include_str!("../../../jobs/farkle.toml")),
-        ("farkle-optimal", include_str!("../../../jobs/farkle-optimal.toml")),
-        ("farkle-tournament", include_str!("../../../jobs/farkle-tournament.toml")),
-        ("farkle-train", include_str!("../../../jobs/farkle-train.toml")),
-    ],
+    jobs: built_in!("jobs": "farkle", "farkle-optimal", "farkle-tournament", "farkle-train"),
 };

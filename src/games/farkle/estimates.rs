@@ -2,6 +2,7 @@
 
 use super::Farkle;
 use super::tables::{TURN_SCORES, TURNS, WINNERS};
+use crate::games::common::histogram::mean;
 use crate::{Estimator, Totals};
 
 pub fn estimate(game: &Farkle, totals: &Totals, estimator: &mut Estimator) {
@@ -12,8 +13,5 @@ pub fn estimate(game: &Farkle, totals: &Totals, estimator: &mut Estimator) {
     }
     estimator.mean("turns.mean", &totals.histogram(TURNS)).headline("turns in a game");
     // The turns of one game are not independent, so this is a ratio of sums.
-    let scores = totals.histogram(TURN_SCORES);
-    let points: f64 = scores.iter().map(|(points, turns)| points * turns).sum();
-    let turns: f64 = scores.iter().map(|(_, turns)| turns).sum();
-    estimator.smooth("turn_score.mean", points / turns).headline("points in a turn");
+    estimator.smooth("turn_score.mean", mean(&totals.histogram(TURN_SCORES))).headline("points in a turn");
 }

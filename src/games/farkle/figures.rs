@@ -3,14 +3,13 @@
 use super::strategy::Strategy;
 use super::tables::{BATCH, BATCHES, FIRST_RUNS, RUNS, STRETCH, STRETCHES, TURN_SCORES, TURNS};
 use super::{Farkle, tournament, train};
-use crate::{Datum, Figure, Findings, HeatMap, Mark, Plot, Point, Series, Totals};
+use crate::games::common::figures::{name_or, shares};
+use crate::games::common::sheets::{numbers, sheet};
+use crate::{Figure, Findings, HeatMap, Mark, Plot, Point, Series, Totals};
 use statrs::distribution::{Continuous, Normal};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub type Case<'a> = Findings<'a, Farkle>;
-
-/// The normal deviate of a 95% interval.
-pub const Z95: f64 = 1.959_963_984_540_054;
 
 /// Charts of single cases are drawn for this many at most.
 const CASES_IN_DETAIL: usize = 6;
@@ -51,15 +50,9 @@ fn trainings(cases: &[Case<'_>]) -> Vec<Figure> {
     networks.iter().flat_map(|(file, record)| train::figures(record, name(file), false)).collect()
 }
 
-/// A win rate, and half the width of its 95% interval.
-pub fn rate_and_reach(wins: f64, games: f64) -> (f64, f64) {
-    let rate = wins / games;
-    (rate, Z95 * (rate * (1.0 - rate) / games).sqrt())
-}
-
 fn name(case: &Case<'_>) -> String {
     let names: Vec<&str> = case.game.players.iter().map(|player| player.name.as_str()).collect();
-    if case.label.is_empty() { names.join(" against ") } else { case.label.to_owned() }
+    name_or(case, names.join(" against "))
 }
 
 fn exact_first_wins(case: &Case<'_>) -> Option<f64> {
@@ -108,16 +101,11 @@ fn batches(case: &Case<'_>, totals: &Totals) -> Option<Figure> {
 
 /// A seat's least bank, by its score, its rival's and the dice left.
 fn thresholds(case: &Case<'_>, seat: usize) -> BTreeMap<[u64; 3], f64> {
-    let rows = case
-        .solution
-        .and_then(|solution| solution.get_sheet("bank_at"))
-        .map_or(&[][..], |sheet| sheet.rows());
-    let entry = |row: &Vec<Datum>| {
-        let [of_seat, score, rival, dice, least] =
-            row.iter().map(Datum::number).collect::<Option<Vec<_>>>()?.try_into().ok()?;
-        (of_seat as usize == seat + 1).then_some(([score, rival, dice].map(|place: f64| place as u64), least))
-    };
-    rows.iter().filter_map(entry).collect()
+    let Some(sheet) = sheet(case, "bank_at") else { return BTreeMap::new() };
+    numbers(sheet, ["seat", "score", "rival", "dice_left", "value"])
+        .filter(|row| row[0] as usize == seat + 1)
+        .map(|[_, score, rival, dice, least]| ([score, rival, dice].map(|place| place as u64), least))
+        .collect()
 }
 
 fn when_to_bank(cases: &[Case<'_>]) -> Vec<Figure> {
@@ -165,8 +153,8 @@ fn threshold_map(name: &str, least: &BTreeMap<[u64; 3], f64>) -> Figure {
 
 fn head_starts(cases: &[Case<'_>]) -> Option<Figure> {
     let curve = |case: &Case<'_>| {
-        let rows = case.solution?.get_sheet("head_start")?.rows();
-        let points = rows.iter().filter_map(|row| Some(Point::new(row[0].clone(), row[1].number()?)));
+        let rows = numbers(sheet(case, "head_start")?, ["points", "value"]);
+        let points = rows.map(|[points, chance]| Point::new(points, chance));
         Some(Series::new(name(case), Mark::Line, points))
     };
     let series: Vec<Series> = cases.iter().filter_map(curve).collect();
@@ -179,16 +167,10 @@ fn head_starts(cases: &[Case<'_>]) -> Option<Figure> {
 }
 
 fn histograms(cases: &[Case<'_>], table: usize, x: &str, y: &str) -> Option<Plot> {
-    let shares = |case: &Case<'_>| {
-        let bars = case.totals?.histogram(table);
-        let all: f64 = bars.iter().map(|bar| bar.1).sum();
+    let of_case = |case: &Case<'_>| {
         let mark = if cases.len() == 1 { Mark::Histogram } else { Mark::Line };
-        Some(Series::new(
-            name(case),
-            mark,
-            bars.into_iter().map(|(value, count)| Point::new(value, count / all)),
-        ))
+        Some(Series::new(name(case), mark, shares(case.totals?.histogram(table))))
     };
-    let series: Vec<Series> = cases.iter().filter_map(shares).collect();
+    let series: Vec<Series> = cases.iter().filter_map(of_case).collect();
     (!series.is_empty()).then(|| Plot::new(x, y, series))
 }

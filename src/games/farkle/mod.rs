@@ -22,7 +22,6 @@ mod reference;
 mod rolls;
 mod rules;
 mod scoring;
-mod shelf;
 mod solver;
 mod strategy;
 mod tables;
@@ -31,6 +30,7 @@ mod tests;
 mod tournament;
 mod train;
 
+use crate::bytes::{decode, encode};
 use crate::{
     About, Block, BlockSize, Context, Dialogue, Error, Estimator, Figure, Files, Findings, Game, Result,
     Solution, Table, Totals, Training,
@@ -52,7 +52,7 @@ pub struct Farkle {
     kernel: Option<Arc<Kernel>>,
 }
 
-/// What [`Game::prepare`] sends to every rank: the encoded policies, by their strategies' identities.
+/// What [`Game::prepare`] hands on: the encoded policies, by their strategies' identities.
 type Prepared = BTreeMap<String, Vec<u8>>;
 
 impl Game for Farkle {
@@ -89,26 +89,25 @@ impl Game for Farkle {
     }
 
     fn prepare(&self, context: &Context) -> Result<Vec<u8>> {
-        let kernel = Kernel::obtain(self)?;
+        let kernel = Kernel::obtain(self);
         let (mut players, mut prepared) = (self.players.clone(), Prepared::new());
         for player in players.iter_mut().filter(|_| kernel.needs_policies()) {
             let policy = Policy::obtain(&self.house, &player.strategy, context)?;
-            prepared.insert(player.strategy.identity(&self.house), policy.encode()?);
+            prepared.insert(player.strategy.identity(&self.house), encode(&*policy));
             player.policy = Some(policy);
         }
         reference::refuse_endless(&self.house, &kernel.cup, &players.iter().collect::<Vec<_>>(), context)?;
-        bincode::serde::encode_to_vec(prepared, bincode::config::standard()).map_err(Error::failure)
+        Ok(encode(&prepared))
     }
 
     fn load(&mut self, prepared: &[u8]) -> Result<()> {
-        let decoded = bincode::serde::borrow_decode_from_slice(prepared, bincode::config::standard());
-        let (prepared, _): (BTreeMap<String, &[u8]>, _) = decoded.map_err(Error::failure)?;
+        let prepared: BTreeMap<String, &[u8]> = decode(prepared)?;
         for player in &mut self.players {
             let bytes = prepared.get(&player.strategy.identity(&self.house));
             player.policy =
                 bytes.map(|bytes| Policy::receive(&self.house, &player.strategy, bytes)).transpose()?;
         }
-        self.kernel = Some(Kernel::obtain(self)?);
+        self.kernel = Some(Kernel::obtain(self));
         Ok(())
     }
 

@@ -8,13 +8,14 @@ use super::changes;
 use super::race::Position;
 use super::rolls::{Move, Roll};
 use super::rules::House;
-use super::shelf::Shelf;
 use super::solver::{Perfect, turn_odds};
 use super::strategy::Strategy;
+use crate::bytes::decode;
+use crate::games::common::shelf::Shelf;
 use crate::{Context, Error, Result};
+use indexmap::IndexSet;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::Arc;
 
@@ -50,7 +51,7 @@ pub struct Policy {
     pub stride: usize,
 }
 
-static IN_USE: Shelf<Policy> = Shelf::new();
+static IN_USE: Shelf<Policy> = Shelf::keeping(0);
 
 impl Policy {
     /// Whether the game is small enough for a table.
@@ -61,26 +62,16 @@ impl Policy {
     /// The policy of `strategy`, worked out only if neither this process nor the cache has it.
     pub fn obtain(house: &House, strategy: &Strategy, context: &Context) -> Result<Arc<Self>> {
         let key = Self::key(house, strategy);
-        let work = || Self::tabulate(house, strategy, context)?.encode();
-        IN_USE.share(&key, || Self::decode(&context.cached(&key, work)?))
+        IN_USE.try_share(&key, || context.cached(&key, || Self::tabulate(house, strategy, context)))
     }
 
-    /// The policy of `strategy` from what [`Policy::encode`] gave.
+    /// The policy of `strategy` from its encoding.
     pub fn receive(house: &House, strategy: &Strategy, bytes: &[u8]) -> Result<Arc<Self>> {
-        IN_USE.share(&Self::key(house, strategy), || Self::decode(bytes))
+        IN_USE.try_share(&Self::key(house, strategy), || decode(bytes))
     }
 
     fn key(house: &House, strategy: &Strategy) -> String {
-        format!("farkle policy 3 {} {}", strategy.identity(house), house.key())
-    }
-
-    pub fn encode(&self) -> Result<Vec<u8>> {
-        bincode::serde::encode_to_vec(self, bincode::config::standard()).map_err(Error::failure)
-    }
-
-    fn decode(bytes: &[u8]) -> Result<Self> {
-        let decoded = bincode::serde::decode_from_slice(bytes, bincode::config::standard());
-        decoded.map(|(policy, _)| policy).map_err(Error::failure)
+        format!("farkle policy {} {}", strategy.identity(house), house.key())
     }
 
     /// The plan for the turn at `at`. There is none for the last round, nor for a player who opened
@@ -125,7 +116,7 @@ impl Policy {
         for scores in scores.chunks(8) {
             let draft = |&score: &u32| Draft::new(house, strategy, perfect.as_ref(), score);
             for (draft, score) in scores.par_iter().map(draft).collect::<Vec<_>>().into_iter().zip(scores) {
-                let numbers = draft.rows.lists.iter().map(|row| u16::try_from(rows.number(row)));
+                let numbers = draft.rows.0.iter().map(|row| u16::try_from(rows.number(row)));
                 let numbers = numbers.collect::<Result<Vec<u16>, _>>().map_err(|_| {
                     Error::input("a strategy has too many different ways to play for a table")
                         .hint("lower `goal`")
@@ -145,8 +136,8 @@ impl Policy {
             let done = u64::from(scores[0]) + scores.len() as u64;
             context.progress("tabulating a strategy", done, house.goal.into());
         }
-        policy.pages = pages.lists.concat();
-        for row in rows.lists {
+        policy.pages = pages.0.iter().flatten().copied().collect();
+        for row in rows.0 {
             policy.moves.extend(row.iter().copied().chain(std::iter::repeat(0)).take(stride));
         }
         Ok(policy)
@@ -187,8 +178,7 @@ impl Draft {
                 let choose = |roll| strategy.choose(house, &at, roll, outlook.as_ref()) as u8;
                 row.extend(house.rolls.of(dice).iter().map(choose));
                 // The row is most often that of the total before, which spares hashing it.
-                let repeated =
-                    latest[dice].filter(|&latest: &u32| *draft.rows.lists[latest as usize] == **row);
+                let repeated = latest[dice].filter(|&latest: &u32| *draft.rows.0[latest as usize] == **row);
                 latest[dice] = repeated.or_else(|| Some(draft.rows.number(row)));
                 plan.resize(turn as usize * 6 + dice - 1, None);
                 plan.push(latest[dice]);
@@ -202,18 +192,10 @@ impl Draft {
 
 /// Numbers lists in the order in which they are first seen.
 #[derive(Default)]
-struct Numbering<T> {
-    lists: Vec<Arc<[T]>>,
-    numbers: HashMap<Arc<[T]>, u32>,
-}
+struct Numbering<T>(IndexSet<Box<[T]>>);
 
 impl<T: Clone + Eq + Hash> Numbering<T> {
     fn number(&mut self, list: &[T]) -> u32 {
-        self.numbers.get(list).copied().unwrap_or_else(|| {
-            let (list, number) = (Arc::from(list), self.lists.len() as u32);
-            self.numbers.insert(Arc::clone(&list), number);
-            self.lists.push(list);
-            number
-        })
+        self.0.get_index_of(list).unwrap_or_else(|| self.0.insert_full(list.into()).0) as u32
     }
 }

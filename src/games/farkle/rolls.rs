@@ -134,6 +134,5 @@ pub fn hands(dice: usize) -> Vec<Faces> {
 }
 
 fn arrangements(faces: Faces) -> u32 {
-    let factorial = |count: u8| (1..=u32::from(count)).product::<u32>();
-    factorial(faces.iter().sum()) / faces.into_iter().map(factorial).product::<u32>()
+    num_integer::multinomial(&faces.map(u32::from))
 }

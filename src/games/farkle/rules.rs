@@ -2,6 +2,7 @@
 
 use super::rolls::{Roll, Rolls, points_of_moves};
 use super::scoring::{Faces, MOST_POINTS, Scoring};
+use crate::games::common::rules::within;
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -102,17 +103,14 @@ impl House {
             ("min_bank", rules.min_bank, 0),
             ("three_farkles", rules.three_farkles, 0),
         ] {
-            if !(least..=MOST_POINTS).contains(&points) {
-                return Err(Error::rule(key, format!("`{key}` cannot be {points}"))
-                    .hint(format!("it takes {least} to {MOST_POINTS} points")));
-            }
+            within(key, points, least..=MOST_POINTS)?;
         }
         let scoring = Scoring::read(&rules.scoring)?;
         if scoring.all_points().all(|points| points == 0) {
             return Err(Error::rule("scoring", "nothing scores, so no game could end")
                 .hint("give some combination more than 0 points"));
         }
-        let unit = scoring.all_points().fold(rules.three_farkles, common_divisor);
+        let unit = scoring.all_points().fold(rules.three_farkles, num_integer::gcd);
         let rolls = Rolls::new(&scoring, unit);
         if rolls.are_endless() {
             let cause = "this scoring lets a player roll for ever with no risk of a farkle, \
@@ -147,8 +145,4 @@ impl House {
     pub fn key(&self) -> String {
         serde_json::to_string(self).expect("rules are plain data")
     }
-}
-
-fn common_divisor(a: u32, b: u32) -> u32 {
-    if b == 0 { a } else { common_divisor(b, a % b) }
 }

@@ -52,7 +52,7 @@ impl Strategy {
                 refuse_unsolvable(house, seats).map_err(|error| error.at("`optimal` cannot play"))?;
                 Ok(Self::Optimal { chase: house.last_round.then(|| Chase::new(house)).transpose()? })
             }
-            _ if files.exists(name) || name.contains(['.', '/']) => {
+            _ if files.is_meant_by(name) => {
                 let saved = Saved::read(&files.bytes(name)?).map_err(|error| error.at(name))?;
                 Ok(Self::Network(saved.into()))
             }

@@ -1,6 +1,7 @@
 //! The ranking and the matrix of a tournament.
 
-use super::figures::{Case, Z95};
+use super::figures::Case;
+use crate::games::common::figures::Z95;
 use crate::{Datum, Estimate, Figure, HeatMap, Sheet};
 use std::collections::BTreeMap;
 

@@ -1,6 +1,7 @@
 //! What `games` and `new` say about Set, and its built-in jobs.
 
 use crate::About;
+use crate::games::common::rules::built_in;
 
 pub const ABOUT: About = About {
     name: "set",
@@ -40,10 +41,6 @@ pub const ABOUT: About = About {
             "from solve: the chance of no set in 3, 6 ... 18 cards whose attributes each sum to zero, as the last cards of a game do",
         ),
     ],
-    jobs: &[
-        ("set", include_str!("../../../jobs/set.toml")),
-        ("set-why", include_str!("../../../jobs/set-why.toml")),
-        ("set-rare", include_str!("../../../jobs/set-rare.toml")),
-    ],
-    ..About::BLANK
+    jobs: built_in!("jobs": "set", "set-why", "set-rare"),
+    presets: &[],
 };

@@ -4,6 +4,7 @@ use super::Set;
 use super::estimates::{CARDS_LEFT, Hand, SETS_ESTIMATED, SIZES};
 use super::solver::MOST_CARDS;
 use super::tables::LAST_DEAL;
+use crate::games::common::figures::{name_or, point};
 use crate::{Figure, Findings, Mark, Plot, Point, Series};
 
 type Case<'a> = Findings<'a, Set>;
@@ -112,13 +113,12 @@ fn fresh(case: &Case<'_>) -> Vec<Figure> {
 }
 
 fn each(cases: &[Case<'_>], mark: Mark, points: impl Fn(&Case<'_>) -> Vec<Point>) -> Vec<Series> {
-    let name = |case: &Case<'_>| if case.label.is_empty() { "simulated" } else { case.label }.to_owned();
-    cases.iter().map(|case| Series::new(name(case), mark, points(case))).collect()
+    cases.iter().map(|case| Series::new(name_or(case, "simulated"), mark, points(case))).collect()
 }
 
 /// The estimates `name.X`, for each X.
 fn points(case: &Case<'_>, name: &str, xs: impl IntoIterator<Item = usize>) -> Vec<Point> {
-    xs.into_iter().filter_map(|x| Some(Point::of(x, case.estimates.get(&format!("{name}.{x}"))?))).collect()
+    xs.into_iter().filter_map(|x| point(x, case, &format!("{name}.{x}"))).collect()
 }
 
 /// Those of the [`points`] that are above zero, as a logarithmic axis needs.

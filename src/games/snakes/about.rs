@@ -1,6 +1,7 @@
 //! What `games` and `new` say about Snakes and Ladders.
 
 use crate::About;
+use crate::games::common::rules::built_in;
 
 pub const ABOUT: About = About {
     name: "snakes",
@@ -39,13 +40,6 @@ pub const ABOUT: About = About {
         ("win.none", "the chance that `max_turns` stops every player"),
         ("alone.mean", "from `solve` only: the mean turns that one player needs with no cap"),
     ],
-    presets: &[
-        ("milton-bradley", include_str!("../../../configs/snakes/milton-bradley.toml")),
-        ("family", include_str!("../../../configs/snakes/family.toml")),
-    ],
-    jobs: &[
-        ("snakes", include_str!("../../../jobs/snakes.toml")),
-        ("snakes-family", include_str!("../../../jobs/snakes-family.toml")),
-        ("snakes-study", include_str!("../../../jobs/snakes-study.toml")),
-    ],
+    presets: built_in!("configs/snakes": "milton-bradley", "family"),
+    jobs: built_in!("jobs": "snakes", "snakes-family", "snakes-study"),
 };

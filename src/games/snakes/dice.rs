@@ -1,7 +1,12 @@
 //! The dice: the chance of each roll, and the way from random bytes to rolls.
 
-use super::rules::{Die, within};
+use super::rules::Die;
+use crate::games::common::rules::{decimal, within};
 use crate::{Error, Result, Stream};
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_rational::BigRational;
+use num_traits::{ToPrimitive, Zero};
 
 const HIGHEST_ROLL: usize = 10_000;
 const MOST_DICE: usize = 100;
@@ -27,12 +32,12 @@ impl Dice {
     pub fn new(die: &Die, count: u64) -> Result<Self> {
         let weights = match die {
             Die::Sides(sides) => vec![1; within("die", *sides, 1..=HIGHEST_ROLL)?],
+            Die::Weights(weights) if weights.len() > HIGHEST_ROLL => return Err(too_high(weights.len())),
             Die::Weights(weights) => whole_weights(weights)?,
         };
         let count = within("dice", count, 1..=MOST_DICE)?;
         if weights.len() * count > HIGHEST_ROLL {
-            let cause = format!("the dice can roll {}", weights.len() * count);
-            return Err(Error::rule("die", cause).hint(format!("the highest roll may be {HIGHEST_ROLL}")));
+            return Err(too_high(weights.len() * count));
         }
         let cumulative = weights.iter().scan(0, |sum, weight| {
             *sum += weight;
@@ -134,6 +139,11 @@ impl Dice {
     }
 }
 
+fn too_high(roll: usize) -> Error {
+    Error::rule("die", format!("the dice can roll {roll}"))
+        .hint(format!("the highest roll may be {HIGHEST_ROLL}"))
+}
+
 /// Whole numbers in exactly the proportions of the decimals that were written.
 fn whole_weights(weights: &[f64]) -> Result<Vec<u128>> {
     let refuse = |cause: &str, hint: &str| Error::rule("die", cause).hint(hint);
@@ -141,33 +151,16 @@ fn whole_weights(weights: &[f64]) -> Result<Vec<u128>> {
         let cause = format!("face {} of the die has a negative weight", face + 1);
         return Err(refuse(&cause, "a face that never comes up has weight 0"));
     }
-    let decimal = |weight: &f64| {
-        let text = format!("{:e}", weight.abs());
-        let (digits, exponent) = text.split_once('e')?;
-        let places = digits.len().saturating_sub(2) as i32;
-        Some((digits.replace('.', "").parse::<u128>().ok()?, exponent.parse::<i32>().ok()? - places))
-    };
-    let Some(unit) =
-        weights.iter().filter_map(decimal).filter(|weight| weight.0 > 0).map(|weight| weight.1).min()
-    else {
+    let decimals: Vec<BigRational> = weights.iter().map(|weight| decimal(weight.abs())).collect();
+    let total: BigRational = decimals.iter().sum();
+    if total.is_zero() {
         return Err(refuse("no face of the die has any weight", "write weights such as [1, 1, 1, 1, 1, 2]"));
-    };
-    let in_units = |weight: &f64| match decimal(weight)? {
-        (0, _) => Some(0),
-        (digits, exponent) => digits.checked_mul(10u128.checked_pow(exponent.abs_diff(unit))?),
-    };
-    let whole: Vec<u128> = weights
-        .iter()
-        .map(in_units)
-        .collect::<Option<Vec<_>>>()
-        .filter(|whole| whole.iter().try_fold(0u128, |sum, &weight| sum.checked_add(weight)).is_some())
-        .ok_or_else(|| refuse("the die's weights span more than 38 digits", "round the smallest ones"))?;
-    let divisor = whole.iter().copied().fold(0, greatest_common_divisor);
-    Ok(whole.iter().map(|weight| weight / divisor).collect())
-}
-
-fn greatest_common_divisor(a: u128, b: u128) -> u128 {
-    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
+    }
+    let chances: Vec<BigRational> = decimals.iter().map(|weight| weight / &total).collect();
+    let tickets = chances.iter().fold(BigInt::from(1), |tickets, chance| tickets.lcm(chance.denom()));
+    let whole =
+        tickets.to_u128().and_then(|_| chances.iter().map(|chance| (chance * &tickets).to_u128()).collect());
+    whole.ok_or_else(|| refuse("the die's weights span more than 38 digits", "round the smallest ones"))
 }
 
 fn chances_of_sums(weights: &[u128], count: usize) -> Vec<(usize, f64)> {

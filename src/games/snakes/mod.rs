@@ -23,6 +23,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+use crate::games::common::rules::within;
 use crate::{About, Block, BlockSize, Context, Cpu, Error, Estimator, Figure, Files, Findings, Game};
 use crate::{Result, Solution, Stream, Table, Totals};
 use board::{Board, Recipe};
@@ -30,7 +31,7 @@ use course::Course;
 use kernel::Strides;
 use race::Race;
 use reference::{Journeys, Log};
-use rules::{Cap, Rules, within};
+use rules::{Cap, Rules};
 use std::sync::OnceLock;
 use study::Study;
 

@@ -1,9 +1,7 @@
 //! The keys of `[rules]`, as they are written.
 
-use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 
 /// The `[rules]` table. `about.rs` describes each key.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -108,15 +106,4 @@ impl Default for StudyRules {
     fn default() -> Self {
         Self { boards: 100_000 }
     }
-}
-
-/// The value of the rule `key`, if it lies within `limits`.
-pub fn within(key: &str, value: u64, limits: RangeInclusive<usize>) -> Result<usize> {
-    usize::try_from(value).ok().filter(|value| limits.contains(value)).ok_or_else(|| {
-        Error::rule(key, format!("`{key}` cannot be {value}")).hint(format!(
-            "it takes {} to {}",
-            limits.start(),
-            limits.end()
-        ))
-    })
 }

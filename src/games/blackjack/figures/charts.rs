@@ -1,12 +1,13 @@
 //! The coloured charts of one solved case.
 
-use super::{Case, Record, percent, sheet, titled};
+use super::{Case, Record, percent, sheet, spot, titled};
 use crate::games::blackjack::cards::Card;
 use crate::games::blackjack::hands::HANDS;
 use crate::games::blackjack::rules::Charts;
 use crate::games::blackjack::solver::{Situation, sheets};
 use crate::games::blackjack::strategy::Action;
 use crate::{Datum, Figure, Grid, HeatMap, Mark, Plot, Point, Series, Sheet, Tile, Tone};
+use itertools::Itertools;
 use std::collections::HashMap;
 
 pub fn all(case: &Case<'_>) -> Vec<Figure> {
@@ -53,13 +54,7 @@ fn tile(play: &str) -> Tile {
 
 /// The labels in one column of `records`, in the order of their first appearance.
 fn labels<'a>(records: impl Iterator<Item = Record<'a>>, column: &str) -> Vec<String> {
-    let mut labels = Vec::new();
-    for label in records.map(|record| record.text(column)) {
-        if !labels.contains(&label) {
-            labels.push(label);
-        }
-    }
-    labels
+    records.map(|record| record.text(column)).unique().collect()
 }
 
 /// A grid for each section that `place` puts a hand in, under the heading that it gives the hand.
@@ -69,7 +64,7 @@ fn grids(
     place: impl Fn(&str) -> (String, String),
     tile: impl Fn(Record<'_>) -> Tile,
 ) -> Vec<Grid> {
-    let records: HashMap<_, _> = Record::all(sheet).map(|record| (record.spot(), record)).collect();
+    let records: HashMap<_, _> = Record::all(sheet).map(|record| (spot(record), record)).collect();
     let mut grids: Vec<(String, Grid)> = Vec::new();
     for hand in labels(Record::all(sheet), "hand") {
         let (section, heading) = place(&hand);
@@ -133,9 +128,9 @@ fn best_plays(case: &Case<'_>, situation: Situation) -> Option<Figure> {
     let plays = sheet(case, situation.name()).filter(|plays| !plays.rows().is_empty())?;
     let details = Record::all(sheet(case, sheets::DETAILS)?)
         .filter(|record| record.text("situation") == situation.name());
-    let details: HashMap<_, _> = details.map(|record| (record.spot(), record)).collect();
+    let details: HashMap<_, _> = details.map(|record| (spot(record), record)).collect();
     let noted = |record: Record<'_>| {
-        let detail = details.get(&record.spot());
+        let detail = details.get(&spot(record));
         let option =
             |action: Action| Some(format!("{} {:+.6}", action.name(), detail?.number(action.name())?));
         tile(&record.text("action"))
@@ -204,7 +199,7 @@ fn values(case: &Case<'_>) -> Option<Figure> {
     let firsts = Record::all(sheet(case, sheets::VALUES)?)
         .filter(|record| record.text("situation") == Situation::First.name());
     let (hands, dealers) = (labels(firsts.clone(), "hand"), starts(case));
-    let values: HashMap<_, _> = firsts.map(|record| (record.spot(), record.number("value"))).collect();
+    let values: HashMap<_, _> = firsts.map(|record| (spot(record), record.number("value"))).collect();
     let data = |labels: &[String]| labels.iter().cloned().map(Datum::from).collect();
     let map = HeatMap::new(("dealer", data(&dealers)), ("hand", data(&hands)), "value", |hand, dealer| {
         *values.get(&(hands[hand].clone(), dealers[dealer].clone()))?

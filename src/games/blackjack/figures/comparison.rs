@@ -1,6 +1,6 @@
 //! How the solved cases of a sweep compare.
 
-use super::{Case, Record, percent, sheet};
+use super::{Case, Record, percent, sheet, spot};
 use crate::games::blackjack::rules::{Method, Rules};
 use crate::games::blackjack::solver::{Situation, sheets, time_taken};
 use crate::{Datum, Figure, Mark, Plot, Point, Series, Sheet};
@@ -61,7 +61,7 @@ fn changed_plays(
 ) -> Vec<((String, String), [String; 2])> {
     let plays = |case| {
         let records = sheet(case, situation.name()).into_iter().flat_map(Record::all);
-        records.map(|record| (record.spot(), record.text("action")))
+        records.map(|record| (spot(record), record.text("action")))
     };
     let theirs: HashMap<_, _> = plays(other).collect();
     let both =
@@ -89,8 +89,7 @@ fn methods(full: &Case<'_>, short: &Case<'_>) -> Option<Vec<Figure>> {
 
     let values = |case| {
         let records = sheet(case, sheets::VALUES).into_iter().flat_map(Record::all);
-        records
-            .filter_map(|record| Some(((record.text("situation"), record.spot()), record.number("value")?)))
+        records.filter_map(|record| Some(((record.text("situation"), spot(record)), record.number("value")?)))
     };
     let rough: HashMap<_, _> = values(short).collect();
     let mut table = Sheet::new(

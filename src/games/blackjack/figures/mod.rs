@@ -5,7 +5,8 @@ mod comparison;
 mod run;
 
 use super::Blackjack;
-use crate::{Datum, Figure, Findings, Sheet};
+use crate::games::common::sheets::{Record, sheet};
+use crate::{Figure, Findings};
 
 type Case<'a> = Findings<'a, Blackjack>;
 
@@ -31,38 +32,9 @@ fn titled(title: &str, case: &Case<'_>) -> String {
     if case.label.is_empty() { title.to_owned() } else { format!("{title}: {}", case.label) }
 }
 
-fn sheet<'a>(case: &Case<'a>, name: &str) -> Option<&'a Sheet> {
-    case.solution.and_then(|solution| solution.get_sheet(name))
-}
-
-/// One row of a sheet, whose entries are found by name.
-#[derive(Clone, Copy)]
-struct Record<'a> {
-    sheet: &'a Sheet,
-    row: &'a [Datum],
-}
-
-impl<'a> Record<'a> {
-    fn all(sheet: &'a Sheet) -> impl Iterator<Item = Self> + Clone {
-        sheet.rows().iter().map(move |row| Self { sheet, row })
-    }
-
-    fn get(self, column: &str) -> Option<&'a Datum> {
-        self.sheet.column(column).map(|place| &self.row[place])
-    }
-
-    fn text(self, column: &str) -> String {
-        self.get(column).map(Datum::to_string).unwrap_or_default()
-    }
-
-    fn number(self, column: &str) -> Option<f64> {
-        self.get(column).and_then(Datum::number)
-    }
-
-    /// The hand and the dealer's cards.
-    fn spot(self) -> (String, String) {
-        (self.text("hand"), self.text("dealer"))
-    }
+/// The hand and the dealer's cards.
+fn spot(record: Record<'_>) -> (String, String) {
+    (record.text("hand"), record.text("dealer"))
 }
 
 /// A share of the initial bet, as a percentage.

@@ -3,6 +3,7 @@
 use super::{Case, MOST_CHARTED, titled};
 use crate::games::blackjack::estimates::{REPORTED_COUNTS, at_count};
 use crate::games::blackjack::tables::{self, OUTCOMES, Parting};
+use crate::games::common::figures::{across, name_or, point, shares};
 use crate::{Datum, Figure, Mark, Plot, Point, Series, Sheet};
 
 pub fn figures(cases: &[Case<'_>]) -> Vec<Figure> {
@@ -11,8 +12,7 @@ pub fn figures(cases: &[Case<'_>]) -> Vec<Figure> {
         charted.iter().filter(|case| case.game.house.rules.penetration.is_some()).collect();
     let mut figures = Vec::new();
     if cases.len() > 1 {
-        let points = cases.iter().filter_map(|case| Some(Point::of(case.label, case.estimates.get("ev")?)));
-        let plot = Plot::new("case", "ev", [Series::new("ev", Mark::Dots, points)]);
+        let plot = Plot::new("case", "ev", [across(cases, "ev")]);
         figures.push(Figure::plot("Expected value per initial bet", plot));
     }
     let plot = Plot::new("initial bets won", "share of rounds", charted.iter().filter_map(outcomes)).log_y();
@@ -42,23 +42,13 @@ pub fn figures(cases: &[Case<'_>]) -> Vec<Figure> {
 const POOLED: &str =
     "Per initial bet. Counts are rounded down, and the first and last take in those beyond them.";
 
-fn name<'a>(case: &Case<'a>, alone: &'a str) -> &'a str {
-    if case.label.is_empty() { alone } else { case.label }
-}
-
 fn outcomes(case: &Case<'_>) -> Option<Series> {
-    let results = case.totals?.histogram(OUTCOMES);
-    let rounds: f64 = results.iter().map(|result| result.1).sum();
-    Some(Series::new(
-        name(case, "rounds"),
-        Mark::Bars,
-        results.iter().map(|&(won, seen)| Point::new(won, seen / rounds)),
-    ))
+    Some(Series::new(name_or(case, "rounds"), Mark::Bars, shares(case.totals?.histogram(OUTCOMES))))
 }
 
 fn by_count(case: &Case<'_>, quantity: &str, mark: Mark) -> Series {
-    let point = |count| Some(Point::of(count, case.estimates.get(&at_count(count, quantity))?));
-    Series::new(name(case, quantity), mark, REPORTED_COUNTS.filter_map(point))
+    let points = REPORTED_COUNTS.filter_map(|count| point(count, case, &at_count(count, quantity)));
+    Series::new(name_or(case, quantity), mark, points)
 }
 
 fn count_table(case: &Case<'_>) -> Figure {
@@ -90,5 +80,5 @@ fn ruin(case: &Case<'_>) -> Option<Series> {
         ruined += totals.get(tables::sittings_table(rules), &[place, Parting::Ruin as usize]);
         Point::new(rounds, ruined / totals.games())
     });
-    Some(Series::new(name(case, "ruined"), Mark::Line, points))
+    Some(Series::new(name_or(case, "ruined"), Mark::Line, points))
 }

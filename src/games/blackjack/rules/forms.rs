@@ -2,6 +2,7 @@
 
 use crate::games::blackjack::cards::{Card, Cards, VALUES};
 use crate::games::blackjack::hands::Hand;
+use crate::games::common::rules::as_toml;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -277,20 +278,6 @@ impl NamedHand {
 
 impl Display for NamedHand {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&as_written(&json!(self)))
-    }
-}
-
-/// A value as a job file has it.
-pub fn as_written(value: &Value) -> String {
-    match value {
-        Value::Array(items) => format!("[{}]", items.iter().map(as_written).collect::<Vec<_>>().join(", ")),
-        Value::Object(table) if !table.is_empty() => {
-            let given = table.iter().filter(|(_, value)| !value.is_null());
-            let entries: Vec<_> =
-                given.map(|(key, value)| format!("{key} = {}", as_written(value))).collect();
-            format!("{{ {} }}", entries.join(", "))
-        }
-        _ => value.to_string(),
+        f.write_str(&as_toml(&json!(self)).unwrap_or_default())
     }
 }

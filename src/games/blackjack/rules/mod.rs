@@ -3,7 +3,7 @@
 mod check;
 mod forms;
 
-pub use forms::{ByCard, Choice, Decks, NamedHand, Odds, Tags, Total, as_written};
+pub use forms::{ByCard, Choice, Decks, NamedHand, Odds, Tags, Total};
 
 use super::cards::{Card, VALUES};
 use serde::{Deserialize, Serialize};

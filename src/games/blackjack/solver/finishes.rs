@@ -7,8 +7,11 @@ use crate::games::blackjack::cards::{Card, Cards};
 use crate::games::blackjack::hands::{EMPTY, HANDS, HandId};
 use crate::games::blackjack::house::{House, Start};
 use crate::games::blackjack::strategy::Action;
+use crate::games::common::shelf::Shelf;
 use rayon::prelude::*;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+
+const TABLES_KEPT: usize = 8;
 
 /// A table has an entry for each start, and each deal that can go with it.
 pub type ByDeal<T> = Vec<Vec<T>>;
@@ -19,11 +22,11 @@ pub fn deals(house: &House, start: &Start) -> impl Iterator<Item = Deal> + use<>
 
 /// The dealer's finishes, as if the player's first two cards were the whole hand.
 pub fn dealer_finishes(house: &House) -> Arc<ByDeal<Finishes>> {
-    static SHELF: Shelf<ByDeal<Finishes>> = Shelf::new();
+    static SHELF: Shelf<ByDeal<Finishes>> = Shelf::keeping(TABLES_KEPT);
     let rules = &house.rules;
     let key =
         (house.shoe, &house.headings, rules.dealer_stands, rules.dealer_22, &rules.dealer_automatic_wins);
-    SHELF.get(format!("{key:?}"), || {
+    SHELF.share(&format!("{key:?}"), || {
         let heaps: Vec<Cards> = Deal::all(house.shoe).map(|deal| HANDS[deal.hand].cards).collect();
         let mut table = vec![Vec::new(); house.starts.len()];
         Dealer::new(house, &house.starts).finishes(&house.shoe, &heaps, |_, start, finishes| {
@@ -35,11 +38,11 @@ pub fn dealer_finishes(house: &House) -> Arc<ByDeal<Finishes>> {
 
 /// The player's finishes under each pair of targets, whatever the dealer's may be.
 pub fn player_finishes(house: &House) -> Arc<ByDeal<PlayerFinishes>> {
-    static SHELF: Shelf<ByDeal<PlayerFinishes>> = Shelf::new();
+    static SHELF: Shelf<ByDeal<PlayerFinishes>> = Shelf::keeping(TABLES_KEPT);
     let rules = &house.rules;
     let limits = (rules.must_hit_below, rules.may_hit_up_to);
     let key = (house.shoe, &house.headings, limits, &rules.bonuses, &rules.automatic_wins);
-    SHELF.get(format!("{key:?}"), || {
+    SHELF.share(&format!("{key:?}"), || {
         let against =
             |start| deals(house, start).map(|deal| PlayerFinishes::new(house, start, deal)).collect();
         house.starts.par_iter().map(against).collect()
@@ -108,28 +111,4 @@ impl PlayerFinishes {
 #[inline]
 fn add(sums: &mut BySoft, factor: f64, terms: BySoft) {
     sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += factor * term);
-}
-
-/// The last few tables of one kind.
-struct Shelf<T>(Mutex<Vec<(String, Arc<T>)>>);
-
-impl<T> Shelf<T> {
-    const KEPT: usize = 8;
-
-    const fn new() -> Self {
-        Self(Mutex::new(Vec::new()))
-    }
-
-    fn get(&self, key: String, work: impl FnOnce() -> T) -> Arc<T> {
-        let shelf = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, table)) = shelf().iter().find(|kept| kept.0 == key) {
-            return table.clone();
-        }
-        // The work runs on rayon's threads, which must not wait for the lock.
-        let table = Arc::new(work());
-        let mut shelf = shelf();
-        shelf.insert(0, (key, table.clone()));
-        shelf.truncate(Self::KEPT);
-        table
-    }
 }

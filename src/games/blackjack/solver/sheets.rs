@@ -7,8 +7,9 @@ use crate::games::blackjack::cards::{self, Card};
 use crate::games::blackjack::chart::{Chart, Row};
 use crate::games::blackjack::hands::HANDS;
 use crate::games::blackjack::house::{Ending, Finish, House};
-use crate::games::blackjack::rules::{Method, Odds, as_written};
+use crate::games::blackjack::rules::{Method, Odds};
 use crate::games::blackjack::strategy::{Action, Play};
+use crate::games::common::rules::as_toml;
 use crate::{Datum, Sheet, Solution};
 
 pub const CHART: &str = "chart";
@@ -246,9 +247,10 @@ fn rules(house: &House) -> Sheet {
     let mut sheet =
         Sheet::new(RULES, "The rules that were used, with nothing left implicit", &["rule"], &["value"]);
     let rules = serde_json::json!(house.rules);
-    for (rule, value) in rules.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()) {
-        let text = value.as_str().map_or_else(|| as_written(value), str::to_owned);
-        sheet.push([rule.as_str().into(), text.into()]);
+    for (rule, value) in rules.as_object().into_iter().flatten() {
+        if let Some(text) = value.as_str().map(str::to_owned).or_else(|| as_toml(value)) {
+            sheet.push([rule.as_str().into(), text.into()]);
+        }
     }
     sheet
 }

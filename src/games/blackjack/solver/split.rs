@@ -61,6 +61,5 @@ fn deal_second_cards(shares: &mut [Share], resplits: u8, waiting: u8, paired: us
 
 /// The coefficients of (1 - x) to the power `n`.
 fn signed_binomials(n: u8) -> impl Iterator<Item = f64> {
-    (0..=n)
-        .scan(1.0, move |next, k| Some(std::mem::replace(next, -*next * f64::from(n - k) / f64::from(k + 1))))
+    (0..=n).map(move |k| f64::from((-1i32).pow(k.into()) * num_integer::binomial(i32::from(n), k.into())))
 }

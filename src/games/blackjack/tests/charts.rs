@@ -117,7 +117,7 @@ fn a_missing_or_unknown_cell_is_named() {
 }
 
 proptest! {
-    #![proptest_config(super::seeded(500))]
+    #![proptest_config(crate::testing::seeded(500))]
 
     #[test]
     fn a_damaged_chart_is_read_or_refused(at in 0..BASIC.len(), gone in 0..30usize, junk in "[-+<,;\"\n AHPSs0-9\u{e9}\u{2264}]{0,6}") {

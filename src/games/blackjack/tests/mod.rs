@@ -89,8 +89,3 @@ fn ev(rules: &str) -> f64 {
     let house = house(rules);
     complete::best_value(&Matchup::all(&house, house.shoe))
 }
-
-fn seeded(cases: u32) -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(21);
-    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
-}

@@ -105,7 +105,7 @@ fn any_value() -> impl Strategy<Value = serde_json::Value> {
 }
 
 proptest! {
-    #![proptest_config(super::seeded(3000))]
+    #![proptest_config(crate::testing::seeded(3000))]
 
     #[test]
     fn any_value_of_any_rule_is_taken_or_refused(key in prop::sample::select(Blackjack::ABOUT.rules), value in any_value()) {

@@ -64,7 +64,7 @@ fn every_preset_simulates_to_its_solved_value() {
 }
 
 proptest! {
-    #![proptest_config(super::seeded(4))]
+    #![proptest_config(crate::testing::seeded(4))]
 
     #[test]
     fn the_kernel_equals_the_reference(seed: u64, games in 1..3000u64) {

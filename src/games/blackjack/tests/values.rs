@@ -192,7 +192,7 @@ fn the_adviser_gives_the_values_of_the_tables() {
 }
 
 proptest! {
-    #![proptest_config(super::seeded(300))]
+    #![proptest_config(crate::testing::seeded(300))]
 
     #[test]
     fn the_adviser_answers_any_line(line in "((A|5|6|8|10|vs|seen|x|\u{e9}|0|AAAAAAAAAAAAAAAAAAAAAAAAAAAAAA)[ ,]?){0,9}", exposed: bool) {

@@ -6,6 +6,7 @@ use super::cards::{Card, Choice};
 use super::rules::{Casino, Strategy};
 use super::solver::{gaps, real, suit_break_even};
 use super::{Bus, cheat_sheet, tables};
+use crate::games::common::figures::{across, point};
 use crate::{Datum, Figure, Findings, Mark, Plot, Point, Series};
 
 /// More cheat sheets or series than this cannot be taken in at a glance.
@@ -23,8 +24,10 @@ pub fn figures(cases: &[Case<'_>]) -> Vec<Figure> {
     match sweep {
         Some(sweep) => figures.extend(sweep),
         None if cases.len() > 1 && seated.len() < cases.len() => {
-            figures
-                .push(Figure::plot("Return", across(cases.iter(), "return", "paid back for each unit bet")));
+            figures.push(Figure::plot(
+                "Return",
+                Plot::new("", "paid back for each unit bet", [across(cases, "return")]),
+            ));
         }
         None => {}
     }
@@ -36,12 +39,6 @@ pub fn figures(cases: &[Case<'_>]) -> Vec<Figure> {
         figures.push(payouts(cases));
     }
     figures
-}
-
-/// One estimate, with a dot for each case.
-fn across<'a>(cases: impl Iterator<Item = &'a Case<'a>>, name: &str, meaning: &str) -> Plot {
-    let points = cases.filter_map(|case| Some(Point::of(case.label, case.estimates.get(name)?)));
-    Plot::new("", meaning, [Series::new("", Mark::Dots, points)])
 }
 
 fn cheat_sheets(cases: &[Case<'_>]) -> Vec<Figure> {
@@ -97,10 +94,8 @@ fn payouts(cases: &[Case<'_>]) -> Figure {
     let shown = &cases[..cases.len().min(MOST_SHOWN)];
     let amounts = |case: &Case<'_>| tables::amounts(&case.game.casino);
     let series = shown.iter().map(|case| {
-        let point = |amount: f64| {
-            Some(Point::of(amount.to_string(), case.estimates.get(&format!("payout.{amount}"))?))
-        };
-        Series::new(case.label, Mark::Bars, amounts(case).into_iter().filter_map(point))
+        let bar = |amount: f64| point(amount.to_string(), case, &format!("payout.{amount}"));
+        Series::new(case.label, Mark::Bars, amounts(case).into_iter().filter_map(bar))
     });
     Figure::plot("What a play pays back", Plot::new("payout for a bet of 1", "chance", series))
         .caption(first_few(cases.len()))
@@ -128,7 +123,7 @@ fn last_payout_sweep(cases: &[Case<'_>]) -> Option<Vec<Figure>> {
         let strategies = [Strategy::Optimal].into_iter().chain((1..=4).map(Strategy::CashOutAfter));
         let series = strategies.map(|strategy| {
             let played = sorted.iter().filter(|case| case.game.strategy == strategy);
-            let points = played.filter_map(|case| Some(Point::of(last(case), case.estimates.get(name)?)));
+            let points = played.filter_map(|case| point(last(case), case, name));
             Series::new(strategy.to_string(), Mark::Line, points)
         });
         Plot::new("payout for the suit", meaning, series)

@@ -1,9 +1,12 @@
 //! The charts of sittings with a bankroll: how long they take, and how they end.
 
-use super::{Case, MOST_SHOWN, across, first_few};
+use super::{Case, MOST_SHOWN, first_few};
 use crate::games::bus::bankroll::Outcome;
-use crate::games::bus::{estimates, tables};
-use crate::{Estimate, Figure, Mark, Plot, Point, Series};
+use crate::games::bus::tables;
+use crate::games::common::figures::{across, share_of};
+use crate::games::common::histogram::{quantile, total};
+use crate::games::common::sheets::{Record, sheet};
+use crate::{Figure, Mark, Plot, Point, Series};
 
 /// The most bars in a histogram of plays.
 const MOST_BARS: f64 = 80.0;
@@ -16,12 +19,13 @@ pub fn all(cases: &[&Case<'_>]) -> Vec<Figure> {
         let series = shown.iter().map(|case| Series::new(case.label, Mark::Line, so_far(case, outcome)));
         Figure::plot(title, Plot::new("plays", "chance", series).log_x()).caption(first_few(cases.len()))
     };
+    let by_case = |estimate, words| Plot::new("", words, [across(cases.iter().copied(), estimate)]);
     let mut figures = match cases {
         [] => return Vec::new(),
         [_] => Vec::new(),
         _ => vec![
-            Figure::plot("Chance of ruin", across(cases.iter().copied(), "ruin", "chance of ruin")),
-            Figure::plot("Mean plays to the target", across(cases.iter().copied(), "plays.mean", "plays"))
+            Figure::plot("Chance of ruin", by_case("ruin", "chance of ruin")),
+            Figure::plot("Mean plays to the target", by_case("plays.mean", "plays"))
                 .caption("Among the sittings that reach it."),
         ],
     };
@@ -49,9 +53,9 @@ struct Lengths {
 
 impl Lengths {
     fn of(case: &Case<'_>, outcome: Outcome) -> Self {
-        let solved = case.solution.and_then(|solution| solution.get_sheet("sittings")).map(|sheet| {
-            let rows = sheet.rows().iter().filter(|row| row[1] == outcome.name().into());
-            rows.filter_map(|row| row[0].number().zip(row[2].number())).collect()
+        let solved = sheet(case, "sittings").map(|sheet| {
+            let rows = Record::all(sheet).filter(|row| row.text("outcome") == outcome.name());
+            rows.filter_map(|row| row.number("plays").zip(row.number("value"))).collect()
         });
         Self { counted: case.totals.map(|totals| tables::lengths(totals, outcome)), solved }
     }
@@ -62,41 +66,24 @@ impl Lengths {
 
     /// The length that all but the longest few do not exceed.
     fn reach(&self) -> f64 {
-        let mut left = COVERED * estimates::total(self.known());
-        let last = self.known().iter().find(|bar| {
-            left -= bar.1;
-            left <= 0.0
-        });
-        last.map_or(0.0, |bar| bar.0)
+        quantile(self.known(), COVERED).unwrap_or(0.0)
     }
 
     /// A point at `x` for the lengths in `range`, as a part of `wholes` (counted, solved), over `width`.
     fn point(&self, x: f64, range: [f64; 2], wholes: [f64; 2], width: f64) -> Point {
         let within = |bars: &Vec<(f64, f64)>| {
             let [start, end] = range.map(|length| bars.partition_point(|bar| bar.0 <= length));
-            estimates::total(&bars[start..end])
+            total(&bars[start..end])
         };
         let exact = self.solved.as_ref().map(|solved| within(solved) / wholes[1] / width);
         let Some(counted) = &self.counted else { return Point::new(x, exact.unwrap_or(f64::NAN)) };
-        let (share, [low, high]) = (within(counted) / wholes[0], wilson(within(counted), wholes[0]));
-        let mut estimate = Estimate::default();
-        (estimate.value, estimate.ci95, estimate.exact) =
-            (Some(share / width), Some([low / width, high / width]), exact);
-        Point::of(x, &estimate)
+        Point { exact, ..share_of(x, within(counted) / wholes[0], wholes[0], width) }
     }
-}
-
-/// Wilson's 95% interval for the chance of what happened in `hits` of `trials`.
-fn wilson(hits: f64, trials: f64) -> [f64; 2] {
-    const Z: f64 = 1.959_964;
-    let reach = Z * (hits * (trials - hits) / trials + Z * Z / 4.0).sqrt();
-    [-reach, reach].map(|side| ((hits + Z * Z / 2.0 + side) / (trials + Z * Z)).clamp(0.0, 1.0))
 }
 
 fn plays_needed(case: &Case<'_>) -> Vec<Point> {
     let lengths = Lengths::of(case, Outcome::Target);
-    let wholes =
-        [&lengths.counted, &lengths.solved].map(|bars| bars.as_deref().map_or(0.0, estimates::total));
+    let wholes = [&lengths.counted, &lengths.solved].map(|bars| bars.as_deref().map_or(0.0, total));
     let width = (lengths.reach() / MOST_BARS).ceil().max(1.0);
     let bar = |bar: u32| {
         let before = f64::from(bar) * width;

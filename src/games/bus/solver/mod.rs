@@ -3,14 +3,15 @@
 mod plan;
 mod sitting;
 
-pub use plan::{Plan, decimal, gaps, real, suit_break_even, unseen_suit};
+pub use plan::{Plan, gaps, real, suit_break_even, unseen_suit};
 
 use super::Bus;
 use super::bankroll::Outcome;
 use super::cards::{Card, Choice};
-use super::estimates::{QUANTILES, mean, total};
+use super::estimates::QUANTILES;
 use super::rules::{Ending, ROUNDS};
 use super::tables::{RESULTS, amount_labels, amounts};
+use crate::games::common::histogram::{mean, quantile, total};
 use crate::{Context, Sheet, Solution};
 use num_rational::BigRational;
 use plan::{Ways, share};
@@ -103,16 +104,10 @@ fn solve_sittings(course: &Course, is_whole: bool, solution: &mut Solution) {
         solution.value(outcome.name(), total(&lengths(outcome)).min(1.0));
     }
     let reached = lengths(Outcome::Target);
-    let chance = total(&reached);
-    if chance > 0.0 {
+    if total(&reached) > 0.0 {
         solution.value("plays.mean", mean(&reached));
         for (name, fraction) in QUANTILES {
-            let mut passed = 0.0;
-            let before = reached.iter().take_while(|bar| {
-                passed += bar.1;
-                passed < fraction * chance
-            });
-            solution.value(name, before.count() as f64 + 1.0);
+            solution.value(name, quantile(&reached, fraction).unwrap_or(f64::NAN));
         }
     }
     let about = "the chance of each length and outcome of a sitting";

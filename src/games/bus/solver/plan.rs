@@ -6,6 +6,7 @@
 
 use crate::games::bus::cards::{Card, Choice, RANKS, Suit};
 use crate::games::bus::rules::{Casino, Ending, ROUNDS, Strategy};
+use crate::games::common::rules::decimal;
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::ToPrimitive;
@@ -150,14 +151,6 @@ pub fn gaps(casino: &Casino) -> Vec<[Card; 2]> {
 pub fn unseen_suit(seen: impl Iterator<Item = Suit> + Clone) -> Suit {
     let is_unseen = |&suit: &Suit| seen.clone().all(|other| other != suit);
     Suit::ALL.into_iter().find(is_unseen).expect("three cards cannot show four suits")
-}
-
-/// The decimal that was written for `number`: 2.1 is 21/10, not the nearest binary fraction.
-pub fn decimal(number: f64) -> BigRational {
-    let text = number.to_string();
-    let (whole, places) = text.split_once('.').unwrap_or((&text, ""));
-    let digits = format!("{whole}{places}").parse().expect("a finite number prints as digits");
-    BigRational::new(digits, BigInt::from(10).pow(places.len() as u32))
 }
 
 pub fn real(fraction: &BigRational) -> f64 {

@@ -3,7 +3,7 @@
 use super::plan::Ways;
 use crate::games::bus::bankroll::{Bankroll, Outcome};
 use crate::games::bus::rules::Ending;
-use std::collections::HashMap;
+use indexmap::IndexSet;
 
 /// The sittings still going are dropped once they are this small a part of each outcome.
 const NEGLIGIBLE: f64 = 1e-15;
@@ -60,10 +60,9 @@ impl Chain {
         plays.push((Ending::lost_in(1), deals - plays.iter().map(|play| play.1).sum::<u64>()));
         plays.retain(|play| play.1 > 0);
 
-        let mut balances = vec![bankroll.start];
-        let mut states = HashMap::from([(bankroll.start, Self::START as u32)]);
+        let mut balances = IndexSet::from([bankroll.start]);
         let mut moves = Vec::new();
-        while let Some(&balance) = balances.get(moves.len() / plays.len()) {
+        while let Some(&balance) = balances.get_index(moves.len() / plays.len()) {
             if balances.len() > most_balances {
                 return None;
             }
@@ -71,10 +70,7 @@ impl Chain {
                 let after = bankroll.after(balance, ending);
                 moves.push(match bankroll.outcome(after) {
                     Some(outcome) => outcome as u32,
-                    None => *states.entry(after).or_insert_with(|| {
-                        balances.push(after);
-                        (Self::START + balances.len() - 1) as u32
-                    }),
+                    None => (Self::START + balances.insert_full(after).0) as u32,
                 });
             }
         }

@@ -81,7 +81,7 @@ fn every_card_reads_back_in_either_case() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn the_adviser_answers_any_lines(

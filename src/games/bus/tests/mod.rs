@@ -5,16 +5,12 @@ use super::kernel::BATCH;
 use super::rules::Ending;
 use super::{Bus, Kernel, cheat_sheet, reference};
 use crate::conformance::{check, simulate, solve};
+use crate::testing::seeded;
 use crate::{Block, Context, Cpu, Files, Game, Result, Solution};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 const FLAT: &str = "bankroll = { start = 2000, bet = 500, target = 12000 }";
 const SHARE: &str = "bankroll = { start = 200, bet = '25%', minimum = 10, limit = 100, target = 1000 }";
-
-fn seeded() -> Config {
-    Config { rng_seed: RngSeed::Fixed(52), failure_persistence: None, ..Config::default() }
-}
 
 fn try_bus(rules: &str) -> Result<Bus> {
     Bus::new(toml::from_str(rules).unwrap(), &Files::default())
@@ -224,7 +220,7 @@ fn bad_rules_are_refused_by_name() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn the_kernels_count_alike(

@@ -9,16 +9,16 @@ use super::Farkle;
 use super::cup::Cup;
 use super::policy::Policy;
 use super::reference::{self, LANES};
-use super::shelf::Shelf;
 use super::strategy::Strategy;
-use crate::{Block, Result};
+use crate::Block;
+use crate::games::common::shelf::Shelf;
 use duel::Duel;
 use general::General;
 use naive::Naive;
 use planned::{Draws, Planned};
 use std::sync::Arc;
 
-static IN_USE: Shelf<Kernel> = Shelf::new();
+static IN_USE: Shelf<Kernel> = Shelf::keeping(0);
 
 /// A cup, and the fastest way to play a game with it.
 #[derive(Debug)]
@@ -36,7 +36,7 @@ enum Path {
 }
 
 impl Kernel {
-    pub fn obtain(Farkle { house, players, .. }: &Farkle) -> Result<Arc<Self>> {
+    pub fn obtain(Farkle { house, players, .. }: &Farkle) -> Arc<Self> {
         let take_highest = players.iter().all(|player| player.strategy.always_takes_highest());
         let are_naive = players.iter().all(|player| matches!(player.strategy, Strategy::Naive));
         let are_two = players.len() == 2;
@@ -50,7 +50,7 @@ impl Kernel {
                 Some(duel) => Path::Planned(duel, Draws::new(house, &cup, duel), General::new(house, &cup)),
                 None => Path::General(General::new(house, &cup)),
             };
-            Ok(Self { cup, path })
+            Self { cup, path }
         })
     }
 

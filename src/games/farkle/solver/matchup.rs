@@ -6,10 +6,12 @@ use crate::games::farkle::race::Position;
 use crate::games::farkle::rules::House;
 use crate::games::farkle::strategy::Player;
 use crate::{Context, Result};
+use serde::{Deserialize, Serialize};
 
 /// The first seat's chance to win, and the turns and banked units still expected.
 type Prospect = [f64; 3];
 
+#[derive(Serialize, Deserialize)]
 pub struct Matchup {
     pub first_wins: f64,
     pub turns: f64,
@@ -23,15 +25,16 @@ impl Matchup {
     /// Both players must have their policies.
     pub fn obtain(house: &House, players: [&Player; 2], context: &Context) -> Result<Self> {
         let names = players.map(|player| player.strategy.identity(house));
-        let key = format!("farkle matchup 1 {names:?} {}", house.key());
-        let numbers = super::cached_numbers(context, &key, || {
+        let key = format!("farkle matchup {names:?} {}", house.key());
+        context.cached(&key, || {
             let prospects = first_seat_to_move(house, players, context);
             let levels = house.goal as usize;
             let starts = (1..levels).rev().map(|score| score * levels).chain(0..levels);
-            Ok(prospects[0].into_iter().chain(starts.map(|start| prospects[start][0])).collect())
-        })?;
-        let head_starts = (1 - house.goal as i32..).zip(numbers[3..].iter().copied()).collect();
-        Ok(Self { first_wins: numbers[0], turns: numbers[1], banked: numbers[2], head_starts })
+            let head_starts =
+                (1 - house.goal as i32..).zip(starts.map(|start| prospects[start][0])).collect();
+            let [first_wins, turns, banked] = prospects[0];
+            Ok(Self { first_wins, turns, banked, head_starts })
+        })
     }
 }
 

@@ -115,9 +115,3 @@ fn banking_thresholds(house: &House, players: &[Player]) -> Sheet {
     }
     sheet
 }
-
-/// [`Context::cached`] for a list of numbers.
-fn cached_numbers(context: &Context, key: &str, work: impl FnOnce() -> Result<Vec<f64>>) -> Result<Vec<f64>> {
-    let bytes = context.cached(key, || Ok(work()?.into_iter().flat_map(f64::to_le_bytes).collect()))?;
-    Ok(bytes.as_chunks().0.iter().copied().map(f64::from_le_bytes).collect())
-}

@@ -62,7 +62,7 @@ pub struct Perfect {
 impl Perfect {
     pub fn obtain(house: &House, context: &Context) -> Result<Self> {
         let chase = house.last_round.then(|| Chase::new(house)).transpose()?;
-        let chances = super::cached_numbers(context, &format!("farkle perfect 1 {}", house.key()), || {
+        let chances = context.cached(&format!("farkle perfect {}", house.key()), || {
             let mut perfect = Self { chances: vec![0.5; house.goal.pow(2) as usize], chase: chase.clone() };
             perfect.solve(house, context)?;
             Ok(perfect.chances)

@@ -6,8 +6,8 @@ mod solver;
 
 use super::Farkle;
 use super::rules::House;
+use crate::testing::seeded;
 use crate::{Context, Files, Game, Result, conformance};
-use proptest::test_runner::{Config, RngSeed};
 
 /// The game under `rules`, the text of a `[rules]` table.
 pub fn game(rules: &str) -> Result<Farkle> {
@@ -21,10 +21,6 @@ pub fn house(rules: &str) -> House {
 fn loaded(mut game: Farkle) -> Result<Farkle> {
     game.load(&game.prepare(&Context::default())?)?;
     Ok(game)
-}
-
-fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() }
 }
 
 #[test]

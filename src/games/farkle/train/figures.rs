@@ -2,7 +2,7 @@
 
 use super::saved::{Check, Record};
 use super::settings::Reward;
-use crate::games::farkle::figures::rate_and_reach;
+use crate::games::common::figures::{interval, share_of};
 use crate::{Datum, Figure, Mark, Plot, Point, Series, Sheet};
 
 /// The figures of the network called `name`. `printed` sends the short tables to the terminal too.
@@ -35,9 +35,8 @@ pub fn figures(record: &Record, name: &str, printed: bool) -> Vec<Figure> {
 fn learning_curve(record: &Record) -> Plot {
     let series = record.trials.iter().zip(1..).map(|(trial, number)| {
         let points = trial.curve.iter().zip(1u64..).map(|(reading, round)| {
-            let (rate, reach) = rate_and_reach(reading.wins as f64, reading.games as f64);
-            Point::new(round.saturating_mul(record.settings.steps as u64), rate)
-                .within(rate - reach, rate + reach)
+            let (steps, games) = (round.saturating_mul(record.settings.steps as u64), reading.games as f64);
+            share_of(steps, reading.wins as f64 / games, games, 1.0)
         });
         Series::new(format!("trial {number}"), Mark::Line, points)
     });
@@ -92,8 +91,9 @@ fn test_results(test: &Check) -> Sheet {
     let mut sheet = Sheet::new("test", about, &["seat"], &["games", "win_rate", "low", "high"]);
     let seats = [(test.wins[0], test.games[0]), (test.wins[1], test.games[1]), test.overall()];
     for (seat, (wins, games)) in ["first", "second", "both"].into_iter().zip(seats) {
-        let (rate, reach) = rate_and_reach(wins as f64, games as f64);
-        sheet.push([seat.into(), games.into(), rate.into(), (rate - reach).into(), (rate + reach).into()]);
+        let rate = wins as f64 / games as f64;
+        let [low, high] = interval(rate, games as f64);
+        sheet.push([seat.into(), games.into(), rate.into(), low.into(), high.into()]);
     }
     sheet
 }

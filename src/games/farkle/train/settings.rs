@@ -1,10 +1,9 @@
 //! The `[train]` table, and the hyperparameters that a trial draws from it.
 
+use crate::games::common::rules::within;
 use crate::games::farkle::network::{MOST_HIDDEN_LAYERS, WIDEST_LAYER};
 use crate::{Error, Result, Stream};
 use serde::{Deserialize, Serialize};
-use std::fmt::Display;
-use std::ops::RangeInclusive;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -89,8 +88,13 @@ impl Default for Settings {
 
 impl Settings {
     pub fn check(&self) -> Result<()> {
-        within("layers", "a length", self.layers.len(), 1..=MOST_HIDDEN_LAYERS)?;
-        self.layers.iter().try_for_each(|&width| within("layers", "widths", width, 1..=WIDEST_LAYER))?;
+        if !(1..=MOST_HIDDEN_LAYERS).contains(&self.layers.len()) {
+            let cause = format!("`train.layers` lists {} layers", self.layers.len());
+            return Err(Error::input(cause).hint(format!("it takes 1 to {MOST_HIDDEN_LAYERS} widths")));
+        }
+        for &width in &self.layers {
+            within("train.layers", width, 1..=WIDEST_LAYER)?;
+        }
         for (key, value, range) in [
             ("trials", self.trials, 1..=1000),
             ("trial_rounds", self.trial_rounds, 1..=100_000),
@@ -99,10 +103,10 @@ impl Settings {
             ("batch", self.batch, 2..=8192),
             ("replay", self.replay, 100..=10_000_000),
         ] {
-            within(key, "a value", value, range)?;
+            within(&format!("train.{key}"), value, range)?;
         }
         for (key, games) in [("check_games", self.check_games), ("test_games", self.test_games)] {
-            within(key, "a value", games, 100..=1_000_000_000)?;
+            within(&format!("train.{key}"), games, 100..=1_000_000_000)?;
         }
         for (key, span, range) in [
             ("learning_rate", self.learning_rate, 1e-7..=1.0),
@@ -112,7 +116,9 @@ impl Settings {
             ("distance_scale", self.distance_scale, 0.01..=100.0),
             ("advantage_scale", self.advantage_scale, 1.1..=1e6),
         ] {
-            span.ends().into_iter().try_for_each(|end| within(key, "values", end, range.clone()))?;
+            for end in span.ends() {
+                within(&format!("train.{key}"), end, range.clone())?;
+            }
         }
         Ok(())
     }
@@ -158,15 +164,4 @@ impl Span {
 /// A number from 0 up to 1.
 pub fn fraction(stream: &mut Stream) -> f64 {
     f64::from(stream.next_u32()) / (f64::from(u32::MAX) + 1.0)
-}
-
-fn within<T: PartialOrd + Display>(key: &str, what: &str, value: T, range: RangeInclusive<T>) -> Result<()> {
-    if range.contains(&value) {
-        return Ok(());
-    }
-    Err(Error::input(format!("`train.{key}` is out of range, with {value}")).hint(format!(
-        "it takes {what} from {} to {}",
-        range.start(),
-        range.end()
-    )))
 }

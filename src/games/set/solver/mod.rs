@@ -4,7 +4,7 @@ mod setless;
 
 use super::cards::CARDS;
 use super::estimates::{Hand, SIZES};
-use crate::{Context, Datum, Error, Sheet, Solution};
+use crate::{Context, Datum, Sheet, Solution};
 use num_rational::Ratio;
 use num_traits::ToPrimitive;
 use setless::Counts;
@@ -66,9 +66,7 @@ pub fn solve(context: &Context) -> Solution {
 fn setless_hands(context: &Context) -> Counts {
     static ALL: LazyLock<Counts> = LazyLock::new(|| setless::counts(MOST_CARDS));
     static FIRST: LazyLock<Counts> = LazyLock::new(|| setless::counts(SIZES[0]));
-    let cached =
-        context.cached("set: counts of setless hands", || serde_json::to_vec(&*ALL).map_err(Error::failure));
-    cached.ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_else(|| FIRST.clone())
+    context.cached("set: counts of setless hands", || Ok(ALL.clone())).unwrap_or_else(|_| FIRST.clone())
 }
 
 /// The hands of `3 * triples` cards in which each attribute sums to zero. By a sum over characters:
@@ -86,5 +84,5 @@ fn mean_sets(setless: usize, dealt: usize) -> Fraction {
 }
 
 fn choose(from: usize, taken: usize) -> u128 {
-    (0..taken).fold(1, |ways, index| ways * from.saturating_sub(index) as u128 / (index + 1) as u128)
+    num_integer::binomial(from as u128, taken as u128)
 }

@@ -3,8 +3,9 @@
 use crate::games::set::kernel::play;
 use crate::games::set::rules::Pick;
 use crate::games::set::tables::{ENDGAME, ENDGAME_HANDS, HANDS, LAST_DEAL, MOST_SETS, Moment, tables};
+use crate::testing::seeded;
 use crate::{Block, Counters, Cpu, Stream, Table};
-use proptest::test_runner::{Config, RngSeed, TestRunner};
+use proptest::test_runner::TestRunner;
 
 /// Each set of rules, with the stream whose first 1024 games show a table of 21 cards under them.
 const RULES: [(Pick, bool, u64); 6] = [
@@ -42,11 +43,9 @@ fn hands_where(hands: &[u64], test: impl Fn(&[u64]) -> bool) -> u64 {
 
 #[test]
 fn every_path_counts_the_same_whole_games() {
-    let config =
-        Config { cases: 96, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() };
     let games = proptest::prop_oneof![1..70u64, 1..5000u64];
     let outcome =
-        TestRunner::new(config).run(&(0..RULES.len(), 0..u64::MAX, games), |(rules, stream, games)| {
+        TestRunner::new(seeded(96)).run(&(0..RULES.len(), 0..u64::MAX, games), |(rules, stream, games)| {
             let (pick, reshuffle, _) = RULES[rules];
             let [hands, _, cards_left] = counts(pick, reshuffle, stream, games);
             assert_eq!(hands_where(&hands, |places| places[2] == LAST_DEAL as u64), games);

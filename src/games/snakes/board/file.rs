@@ -162,8 +162,8 @@ fn size_of_column(leads: &[i64], stated: Option<usize>) -> Result<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::testing::seeded;
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     fn jumps(text: &str) -> Result<Vec<(usize, usize)>> {
         Ok(read(text, "b.csv", None)?.jumps().map(|jump| (jump.from, jump.to)).collect())
@@ -220,7 +220,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 2000, ..Config::default() })]
+        #![proptest_config(seeded(2000))]
 
         #[test]
         fn any_text_gives_a_board_or_an_error(text in "(from|to|snake|1e99|[0-3]|[-.,;#\"é \n]|\n){0,16}") {

@@ -5,7 +5,8 @@ mod random;
 
 pub use random::Recipe;
 
-use super::rules::{Rules, within};
+use super::rules::Rules;
+use crate::games::common::rules::within;
 use crate::{Error, Files, Result};
 use std::collections::BTreeMap;
 
@@ -60,7 +61,7 @@ impl Board {
         let board = match PRESETS.iter().find(|preset| preset.0.eq_ignore_ascii_case(name)) {
             Some((_, text)) => file::read(text, &format!("board {name}"), size),
             None if name.eq_ignore_ascii_case("empty") => Ok(Self::empty(size.unwrap_or(DEFAULT_SIZE))),
-            None if name.contains(['.', '/']) || files.exists(name) => {
+            None if files.is_meant_by(name) => {
                 files.text(name).and_then(|text| file::read(&text, name, size))
             }
             None => {

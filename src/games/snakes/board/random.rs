@@ -1,7 +1,8 @@
 //! Random boards.
 
 use super::Board;
-use crate::games::snakes::rules::{Rules, Span, within};
+use crate::games::common::rules::within;
+use crate::games::snakes::rules::{Rules, Span};
 use crate::{Error, Result, Stream};
 use std::ops::RangeInclusive;
 

@@ -1,6 +1,7 @@
 //! The board with its visits, and what each jump does.
 
-use super::{Case, numbers, rounded};
+use super::{Case, rounded};
+use crate::games::common::sheets::{numbers, sheet};
 use crate::games::snakes::board::{Board, Jump};
 use crate::{Figure, Grid, Mark, Plot, Point, Series, Sheet, Tile, Tone};
 
@@ -11,8 +12,8 @@ const MOST_JUMPS_DRAWN: usize = 40;
 
 pub fn all(case: &Case<'_>, suffix: &str) -> Vec<Figure> {
     let board = &case.game.course.board;
-    let sheet = |name: &str| case.solution.and_then(|solution| solution.get_sheet(name));
-    let visits = sheet("visits").map(|sheet| {
+
+    let visits = sheet(case, "visits").map(|sheet| {
         let mut visits = vec![0.0; board.size() + 1];
         numbers(sheet, ["square", "value"]).for_each(|[square, times]| visits[square as usize] = times);
         visits
@@ -26,7 +27,7 @@ pub fn all(case: &Case<'_>, suffix: &str) -> Vec<Figure> {
     let caption =
         "How often one piece that plays to the end arrives on each square, by a roll or a jump (exact).";
     let mut figures: Vec<Figure> = drawn.map(|figure| figure.caption(caption)).into_iter().collect();
-    if let Some(jumps) = sheet("jumps").filter(|jumps| !jumps.rows().is_empty()) {
+    if let Some(jumps) = sheet(case, "jumps").filter(|jumps| !jumps.rows().is_empty()) {
         let (chart, table) = removals(jumps, suffix);
         figures.push(chart);
         figures.extend(case.game.study.is_some().then(|| table.in_terminal()));

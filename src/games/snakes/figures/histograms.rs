@@ -1,6 +1,8 @@
 //! Histograms of turns, with the exact curves.
 
-use super::{Case, Z95, name, numbers, until_word};
+use super::{Case, name, until_word};
+use crate::games::common::figures::share_of;
+use crate::games::common::sheets::{numbers, sheet};
 use crate::games::snakes::rules::Until;
 use crate::games::snakes::tables::TURNS;
 use crate::{Figure, Mark, Plot, Point, Series};
@@ -57,10 +59,7 @@ fn plot(cases: &[Shares], most_bars: f64, simulated_tail: f64, exact_tail: f64) 
     let mut series = Vec::new();
     for case in cases {
         let edge = edge(case);
-        let bar = |[middle, share]: [f64; 2]| {
-            let [low, high] = wilson(share, case.games);
-            Point::new(middle, share / width).within(low / width, high / width)
-        };
+        let bar = |[middle, share]: [f64; 2]| share_of(middle, share, case.games, width);
         series.push(Series::new(&case.name, Mark::Histogram, bins(&case.simulated, width, edge).map(bar)));
         // The shortest games of many players are so rare that they would flatten a log scale.
         let curve = bins(&case.exact, width, edge).filter(|bin| bin[1] > exact_tail * 1e-4);
@@ -77,7 +76,7 @@ impl Shares {
     fn of(case: &Case<'_>) -> Self {
         let games = case.totals.map_or(0.0, |totals| totals.games());
         let counts = case.totals.map(|totals| totals.histogram(TURNS)).unwrap_or_default();
-        let exact = case.solution.and_then(|solution| solution.get_sheet("turns"));
+        let exact = sheet(case, "turns");
         Self {
             name: name(case),
             games,
@@ -104,12 +103,4 @@ fn bins(shares: &[[f64; 2]], width: f64, edge: f64) -> impl Iterator<Item = [f64
         .chunk_by(move |a, b| start(a[0]) == start(b[0]))
         .take_while(move |bin| start(bin[0][0]) <= edge)
         .map(move |bin| [start(bin[0][0]) + (width - 1.0) / 2.0, bin.iter().map(|bar| bar[1]).sum()])
-}
-
-/// Wilson's 95% interval, which stays above zero for a bar of one game.
-fn wilson(share: f64, games: f64) -> [f64; 2] {
-    let pull = Z95 * Z95 / games;
-    let middle = (share + pull / 2.0) / (1.0 + pull);
-    let reach = (middle * middle - share * share / (1.0 + pull)).max(0.0).sqrt();
-    [middle - reach, middle + reach]
 }

@@ -6,13 +6,12 @@ mod histograms;
 use super::estimates::win_estimates;
 use super::rules::Until;
 use super::{Snakes, solver, study};
+use crate::games::common::figures::{Z95, name_or, point};
 use crate::{Datum, Estimate, Figure, Findings, Mark, Plot, Point, Series, Sheet};
 
 /// More cases than this are left out of the charts that draw each one.
 const MOST_CASES_DRAWN: usize = 12;
 const MOST_BOARDS_DRAWN: usize = 6;
-
-pub const Z95: f64 = 1.959_963_984_540_054;
 
 type Case<'a> = Findings<'a, Snakes>;
 
@@ -47,13 +46,6 @@ fn study_of(case: &Case<'_>, cases: &[Case<'_>]) -> Vec<Figure> {
     case.solution.map(|solution| study::figures(solution, &suffix)).unwrap_or_default()
 }
 
-/// The numbers in these columns of each row of a table, with NaN for what is missing.
-pub fn numbers<const N: usize>(sheet: &Sheet, columns: [&str; N]) -> impl Iterator<Item = [f64; N]> {
-    let places = columns.map(|column| sheet.column(column));
-    let number = |row: &[Datum], place: Option<usize>| place.and_then(|place| row[place].number());
-    sheet.rows().iter().map(move |row| places.map(|place| number(row, place).unwrap_or(f64::NAN)))
-}
-
 /// A number to show in a table.
 pub fn rounded(value: f64, places: i32) -> Datum {
     let scale = 10f64.powi(places);
@@ -78,11 +70,7 @@ fn until_word(until: Until) -> &'static str {
 }
 
 fn name(case: &Case<'_>) -> String {
-    if case.label.is_empty() {
-        format!("players = {}", case.game.race.players)
-    } else {
-        case.label.to_owned()
-    }
+    name_or(case, format!("players = {}", case.game.race.players))
 }
 
 /// A name that the cases which differ only in `until` share.
@@ -123,8 +111,7 @@ fn quantiles(cases: &[Case<'_>]) -> Figure {
     let mut series = Vec::new();
     for until in [Until::First, Until::All] {
         for (estimate, words) in [("turns.median", "median"), ("turns.p95", "95th percentile")] {
-            let bar =
-                |case: &Case<'_>| Some(Point::of(name_but_for_until(case), case.estimates.get(estimate)?));
+            let bar = |case: &Case<'_>| point(name_but_for_until(case), case, estimate);
             let bars = cases.iter().filter(|case| case.game.race.until == until).filter_map(bar);
             series.push(Series::new(format!("{words}, until = {}", until_word(until)), Mark::Bars, bars));
         }
@@ -174,9 +161,7 @@ fn seats(cases: &[Case<'_>]) -> Option<Figure> {
         let name = name_but_for_until(case);
         if drawn.len() < MOST_CASES_DRAWN && !drawn.contains(&name) {
             let wins = win_estimates(&case.game.race).filter(|&(seat, _)| seat > 0);
-            let bars = wins.filter_map(|(seat, name)| {
-                Some(Point::of(format!("seat {seat}"), case.estimates.get(&name)?))
-            });
+            let bars = wins.filter_map(|(seat, name)| point(format!("seat {seat}"), case, &name));
             series.push(Series::new(&name, Mark::Bars, bars));
             drawn.push(name);
         }

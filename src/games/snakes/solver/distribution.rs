@@ -2,6 +2,8 @@
 
 use super::{Effort, NEGLIGIBLE};
 use crate::Sheet;
+use crate::games::common::histogram::reaching;
+use realfft::RealFftPlanner;
 
 /// A longer convolution goes through the Fourier transform, which is less exact in the far tails.
 const MOST_DIRECT_PRODUCTS: usize = 1 << 27;
@@ -52,12 +54,8 @@ impl Distribution {
 
     /// The least value that is not exceeded with a chance of `fraction`.
     pub fn quantile(&self, fraction: f64) -> f64 {
-        let mut passed = 0.0;
-        let reached = self.iter().find(|&(_, chance)| {
-            passed += chance;
-            passed >= fraction - TIE
-        });
-        reached.map_or(f64::NAN, |(value, _)| value as f64)
+        reaching(self.iter().map(|(value, chance)| (value as f64, chance)), fraction - TIE)
+            .unwrap_or(f64::NAN)
     }
 
     pub fn sheet(&self, name: &str, about: &str) -> Sheet {
@@ -96,44 +94,22 @@ fn convolve(a: &[f64], b: &[f64]) -> Vec<f64> {
     sums
 }
 
-type Complex = [f64; 2];
-
-fn times([a, b]: Complex, [c, d]: Complex) -> Complex {
-    [a * c - b * d, a * d + b * c]
-}
-
-/// The imaginary part of (a + ib)² is 2ab, so one transform each way is enough.
 fn convolve_by_fourier(a: &[f64], b: &[f64]) -> Vec<f64> {
     let length = a.len() + b.len() - 1;
-    let size = length.next_power_of_two();
-    let padded = |chances: &[f64], place: usize| chances.get(place).copied().unwrap_or(0.0);
-    let mut wave: Vec<Complex> = (0..size).map(|place| [padded(a, place), padded(b, place)]).collect();
-    let root = |step: usize| (std::f64::consts::TAU * step as f64 / size as f64).sin_cos();
-    let roots: Vec<Complex> = (0..size / 2).map(root).map(|(sin, cos)| [cos, sin]).collect();
-    square_spectrum(&mut wave, &roots);
-    let sums = wave[..length].iter().map(|value| value[1] / (2 * size) as f64);
-    let noise = FOURIER_NOISE * sums.clone().fold(0.0, f64::max);
-    sums.map(|sum| if sum > noise { sum } else { 0.0 }).collect()
-}
-
-/// Transforms `wave`, squares each frequency, and transforms back without dividing by the length.
-/// Each level splits the even frequencies from the odd ones, and joins them again afterwards.
-fn square_spectrum(wave: &mut [Complex], roots: &[Complex]) {
-    if let [frequency] = wave {
-        *frequency = times(*frequency, *frequency);
-        return;
-    }
-    let (even, odd) = wave.split_at_mut(wave.len() / 2);
-    let turns = roots.iter().step_by(roots.len() / even.len());
-    for ((a, b), &turn) in even.iter_mut().zip(odd.iter_mut()).zip(turns.clone()) {
-        (*a, *b) = ([a[0] + b[0], a[1] + b[1]], times([a[0] - b[0], a[1] - b[1]], turn));
-    }
-    square_spectrum(even, roots);
-    square_spectrum(odd, roots);
-    for ((a, b), &[cos, sin]) in even.iter_mut().zip(odd).zip(turns) {
-        let back = times(*b, [cos, -sin]);
-        (*a, *b) = ([a[0] + back[0], a[1] + back[1]], [a[0] - back[0], a[1] - back[1]]);
-    }
+    let (size, mut planner) = (length.next_power_of_two(), RealFftPlanner::new());
+    let (forward, back) = (planner.plan_fft_forward(size), planner.plan_fft_inverse(size));
+    let spectrum = |chances: &[f64]| {
+        let (mut padded, mut spectrum) = (forward.make_input_vec(), forward.make_output_vec());
+        padded[..chances.len()].copy_from_slice(chances);
+        forward.process(&mut padded, &mut spectrum).expect("the plan made the buffers");
+        spectrum
+    };
+    let mut product = spectrum(a);
+    product.iter_mut().zip(spectrum(b)).for_each(|(a, b)| *a *= b / size as f64);
+    let mut sums = back.make_output_vec();
+    back.process(&mut product, &mut sums).expect("it is the spectrum of real numbers");
+    let noise = FOURIER_NOISE * sums.iter().copied().fold(0.0, f64::max);
+    sums[..length].iter().map(|&sum| if sum > noise { sum } else { 0.0 }).collect()
 }
 
 #[cfg(test)]

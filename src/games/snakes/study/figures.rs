@@ -2,7 +2,9 @@
 
 use super::features::{COUNTS, DESCRIPTIONS};
 use super::{PREDICTORS, TARGET_NAMES, board_columns, mean_and_error};
-use crate::games::snakes::figures::{Z95, numbers, plus_or_minus, rounded};
+use crate::games::common::figures::Z95;
+use crate::games::common::sheets::numbers;
+use crate::games::snakes::figures::{plus_or_minus, rounded};
 use crate::{Datum, Figure, Mark, Plot, Point, Series, Sheet, Solution};
 use std::collections::BTreeMap;
 

@@ -8,8 +8,9 @@ pub use figures::figures;
 
 use super::board::Recipe;
 use super::course::Course;
-use super::rules::{Rules, within};
+use super::rules::Rules;
 use super::solver::{self, Chain, Effort};
+use crate::games::common::rules::within;
 use crate::{Context, Datum, Error, Result, Sheet, Solution};
 use features::{COUNTS, DESCRIPTIONS, FEATURES, QUARTERS};
 use predictors::{Boosting, Features, LinearModel, Network, Scale, TARGETS, Targets};

@@ -6,6 +6,7 @@ use crate::{Context, Error, Result, Stream};
 use candle_core::{Device, Tensor, Var};
 use candle_nn::{AdamW, Linear, Module, Optimizer, ParamsAdamW};
 use gbdt::{config::Config, decision_tree::Data, gradient_boost::GBDT};
+use nalgebra::{SMatrix, SVector};
 use std::ops::Range;
 
 pub const TARGETS: usize = 2;
@@ -54,39 +55,36 @@ impl<const N: usize> Scale<N> {
     }
 }
 
+type Gram = SMatrix<f64, FEATURES, FEATURES>;
+
 /// Least squares on some of the features.
 pub struct LinearModel {
     features: Scale<FEATURES>,
-    intercepts: Targets,
+    intercepts: SVector<f64, TARGETS>,
     /// The inverse of the standardised features' Gram matrix.
-    inverse: Vec<Vec<f64>>,
+    inverse: Gram,
     /// For each target, its change per standard deviation of each feature.
-    slopes: [Vec<f64>; TARGETS],
+    slopes: SMatrix<f64, TARGETS, FEATURES>,
 }
 
 impl LinearModel {
     pub fn fit(features: &[Features], targets: &[Targets], used: Range<usize>) -> Self {
-        let (mut scale, intercepts) = (Scale::of(features), Scale::of(targets).means);
+        let (mut scale, intercepts) = (Scale::of(features), SVector::from(Scale::of(targets).means));
         // A feature that seems never to vary takes no part.
         (0..FEATURES).filter(|at| !used.contains(at)).for_each(|at| scale.deviations[at] = 0.0);
-        let mut gram = vec![vec![0.0; FEATURES]; FEATURES];
-        let mut moments = [[0.0; FEATURES]; TARGETS].map(Vec::from);
-        for (row, targets) in features.iter().zip(targets) {
-            let row = scale.standard(row);
-            let centred = targets.iter().zip(intercepts).map(|(target, intercept)| target - intercept);
-            for (sums, factor) in gram.iter_mut().zip(row).chain(moments.iter_mut().zip(centred)) {
-                sums.iter_mut().zip(row).for_each(|(sum, value)| *sum += factor * value);
-            }
+        let mut gram = Gram::from_diagonal_element(RIDGE * features.len() as f64);
+        let mut moments = SMatrix::<f64, TARGETS, FEATURES>::zeros();
+        for (row, &targets) in features.iter().zip(targets) {
+            let row = SVector::from(scale.standard(row));
+            gram += row * row.transpose();
+            moments += (SVector::from(targets) - intercepts) * row.transpose();
         }
-        (0..FEATURES).for_each(|at| gram[at][at] += RIDGE * features.len() as f64);
-        let inverse = invert(gram);
-        let slopes = moments.map(|moments| inverse.iter().map(|row| dot(row, &moments)).collect());
-        Self { features: scale, intercepts, inverse, slopes }
+        let inverse = gram.cholesky().expect("the ridge makes it positive definite").inverse();
+        Self { features: scale, intercepts, inverse, slopes: moments * inverse }
     }
 
     pub fn predict(&self, features: &Features) -> Targets {
-        let row = self.features.standard(features);
-        std::array::from_fn(|target| self.intercepts[target] + dot(&self.slopes[target], &row))
+        (self.intercepts + self.slopes * SVector::from(self.features.standard(features))).into()
     }
 
     /// The change in a target per unit of a feature, with White's standard error, which allows long
@@ -99,31 +97,13 @@ impl LinearModel {
         targets: &[Targets],
     ) -> [f64; 2] {
         let influence = |(row, targets): (&Features, &Targets)| {
-            dot(&self.inverse[feature], &self.features.standard(row))
+            self.inverse.column(feature).dot(&SVector::from(self.features.standard(row)))
                 * (targets[target] - self.predict(row)[target])
         };
         let variance: f64 = features.iter().zip(targets).map(influence).map(|shift| shift * shift).sum();
         let unit = if self.features.varies(feature) { self.features.deviations[feature] } else { f64::NAN };
-        [self.slopes[target][feature] / unit, variance.sqrt() / unit]
+        [self.slopes[(target, feature)] / unit, variance.sqrt() / unit]
     }
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-/// Gauss-Jordan elimination in place. A positive definite matrix needs no pivoting.
-fn invert(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
-    for at in 0..matrix.len() {
-        let pivot = std::mem::replace(&mut matrix[at][at], 1.0);
-        let scaled: Vec<f64> = matrix[at].iter().map(|value| value / pivot).collect();
-        for row in &mut matrix {
-            let factor = std::mem::take(&mut row[at]);
-            row.iter_mut().zip(&scaled).for_each(|(value, scaled)| *value -= factor * scaled);
-        }
-        matrix[at] = scaled;
-    }
-    matrix
 }
 
 /// Gradient-boosted trees for one target.

@@ -2,10 +2,10 @@
 
 use super::{assert_near, every_combination, game};
 use crate::conformance::solve;
+use crate::games::common::sheets::numbers;
 use crate::games::snakes::Snakes;
 use crate::games::snakes::course::Course;
 use crate::games::snakes::estimates::win_estimates;
-use crate::games::snakes::figures::numbers;
 use crate::games::snakes::rules::{self, Until};
 use std::collections::BTreeMap;
 

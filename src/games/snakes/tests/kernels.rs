@@ -5,9 +5,9 @@ use crate::conformance::simulate;
 use crate::games::snakes::Snakes;
 use crate::games::snakes::kernel::Strides;
 use crate::games::snakes::reference::{self, Journeys};
+use crate::testing::seeded;
 use crate::{Context, Cpu, Game, Stream};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 fn stream(number: u64) -> Stream {
     Context::default().stream("test", number)
@@ -53,7 +53,7 @@ fn the_fast_kernel_hands_over_journeys_too_long_for_its_counters() {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 200, ..Config::default() })]
+    #![proptest_config(seeded(200))]
 
     #[test]
     fn the_fast_kernel_equals_the_reference(

@@ -5,7 +5,7 @@ mod kernels;
 
 use super::*;
 use crate::conformance::{check, simulate, solve};
-use figures::numbers;
+use crate::games::common::sheets::numbers;
 
 /// Small enough for brute force, with a snake that ends on a ladder's foot, a loop of sixes (2, 8, 2),
 /// and a snake within a bounce of home.

@@ -1,0 +1,34 @@
+//! The values of a job as text.
+
+use itertools::Itertools;
+use serde_json::Value;
+
+/// A value as people write it: text without quotes, and lists and tables as in TOML.
+pub(crate) fn plain(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Null => "none".to_owned(),
+        Value::Array(items) => format!("[{}]", items.iter().map(plain).join(", ")),
+        Value::Object(table) => {
+            let set = table.iter().filter(|(_, value)| !value.is_null());
+            format!("{{{}}}", set.map(|(key, value)| format!("{key} = {}", plain(value))).join(", "))
+        }
+        other => other.to_string(),
+    }
+}
+
+/// A value as a job file has it, unless it is null: TOML says so by leaving the key out.
+pub(crate) fn as_toml(value: &Value) -> Option<String> {
+    toml_value(value).map(|value| value.to_string())
+}
+
+fn toml_value(value: &Value) -> Option<toml::Value> {
+    match value {
+        Value::Array(items) => Some(toml::Value::Array(items.iter().filter_map(toml_value).collect())),
+        Value::Object(table) => {
+            let set = table.iter().filter_map(|(key, value)| Some((key.clone(), toml_value(value)?)));
+            Some(toml::Value::Table(set.collect()))
+        }
+        other => toml::Value::try_from(other).ok(),
+    }
+}
