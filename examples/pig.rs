@@ -5,10 +5,7 @@
 //!
 //!     cargo run --release --example pig -- run pig --games 1e7
 
-use playout::{
-    About, Axis, Block, Context, Entry, Error, Estimator, Files, Game, Result, Solution, Table, Totals,
-};
-use playout::{Figure, Findings, Mark, Plot, Point, Series};
+use playout::*;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -34,13 +31,9 @@ impl Pig {
 }
 
 impl Game for Pig {
-    const ABOUT: About = About {
-        name: "pig",
-        summary: "How many turns does a game of Pig take?",
-        rules: &[("goal", "the score that ends the game"), ("hold", "the points at which a turn is banked")],
-        estimates: &[("turns.mean", "the mean number of turns")],
-        ..About::BLANK
-    };
+    const ABOUT: About = About::new("pig", "How many turns does a game of Pig take?")
+        .rules(&[("goal", "the score that ends the game"), ("hold", "the points at which a turn is banked")])
+        .estimates(&[("turns.mean", "the mean number of turns")]);
     type Rules = Self;
 
     fn new(rules: Self, _: &Files) -> Result<Self> {
@@ -100,13 +93,10 @@ impl Game for Pig {
     }
 
     fn figures(cases: &[Findings<'_, Self>]) -> Vec<Figure> {
-        let points = cases
-            .iter()
-            .filter_map(|case| Some(Point::of(case.game.hold, case.estimates.get("turns.mean")?)));
-        vec![Figure::plot(
-            "When to hold",
-            Plot::new("hold", "turns", [Series::new("mean", Mark::Dots, points)]),
-        )]
+        let point =
+            |case: &Findings<Self>| Some(Point::of(case.game.hold, case.estimates.get("turns.mean")?));
+        let mean = Series::new("mean", Mark::Dots, cases.iter().filter_map(point));
+        vec![Figure::plot("When to hold", Plot::new("hold", "turns", [mean]))]
     }
 }
 

@@ -1,10 +1,10 @@
 //! The checks that every game must pass, for use in tests.
 
 use crate::api::{AnyFindings, AnyGame, Copies};
-use crate::engine::{Dealer, group_of, stream_key};
+use crate::engine::{Dealer, group_of};
 use crate::job::{Job, Learned, Overrides, Source};
 use crate::stats::{Groups, Tally};
-use crate::{Context, Cpu, Entry, Estimates, Game, Result, Solution, Totals};
+use crate::{Context, Cpu, Entry, Estimates, Game, Result, Totals};
 use std::collections::BTreeSet;
 
 /// A seeded estimate may lie this many standard errors from its exact value.
@@ -14,10 +14,9 @@ const TOLERATED_ERRORS: f64 = 4.5;
 ///
 /// A variant is the text of a `[rules]` table. Between them they must set every rule.
 ///
-/// - The counters are the same on every CPU path, and in whatever order the blocks are played.
+/// - The counters are the same in whatever order the blocks are played.
 /// - The estimates agree with [`Game::exact`], and the figures can be drawn.
 /// - Every rule changes some result, and [`About::rules`](crate::About::rules) describes it.
-/// - Every preset and built-in job loads.
 ///
 /// # Panics
 ///
@@ -51,9 +50,10 @@ pub fn check<G: Game>(games: u64, variants: &[&str]) {
 
 /// The estimates from `games` games under `rules`, the text of a `[rules]` table, with their exact
 /// values. They are those of `run` with seed 0.
-pub fn simulate<G: Game>(rules: &str, games: u64) -> Result<Estimates> {
+#[cfg(test)]
+pub(crate) fn simulate<G: Game>(rules: &str, games: u64) -> Result<Estimates> {
     let mut job = load::<G>(rules)?;
-    let key = stream_key(G::ABOUT.name, job.seed, &job.experiment.cases[0].identity);
+    let key = crate::engine::stream_key(G::ABOUT.name, job.seed, &job.experiment.cases[0].identity);
     let game = ready(&mut job)?;
     let groups = play(game, &key, games, Cpu::chosen()?, false);
     let mut estimates = Estimates::of_run(game, &groups)?;
@@ -62,7 +62,8 @@ pub fn simulate<G: Game>(rules: &str, games: u64) -> Result<Estimates> {
 }
 
 /// What `solve` gives under `rules`, the text of a `[rules]` table.
-pub fn solve<G: Game>(rules: &str) -> Result<Solution> {
+#[cfg(test)]
+pub(crate) fn solve<G: Game>(rules: &str) -> Result<crate::Solution> {
     load::<G>(rules)?.games[0].solve(&Context::default())
 }
 

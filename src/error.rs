@@ -1,13 +1,12 @@
 //! The one error type: a cause, a fix, and whose fault it is.
 
-use serde::{Deserialize, Serialize};
 use std::fmt::Display;
 
 /// A result whose error is playout's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong and, where it is known, how to put it right.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{cause}{}", hint.as_ref().map(|hint| format!("\n  {hint}")).unwrap_or_default())]
 pub struct Error {
     kind: Kind,
@@ -16,7 +15,7 @@ pub struct Error {
     rule: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {
     Input,
     Failure,

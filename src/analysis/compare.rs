@@ -45,14 +45,13 @@ pub(crate) fn compare(mut ours: Analysis, theirs: &Analysis) -> Result<Analysis>
                 all.push([sheet.name.as_str().into(), place.into()].into_iter().chain(values));
             }
             ours.figures.push(
-                Figure::table(format!("Against {}{suffix}: {}", theirs.name, sheet.name), sheet)
-                    .in_terminal(),
+                Figure::table(format!("Against {}{suffix}: {}", theirs.name, sheet.name), sheet).headline(),
             );
         }
         if all.rows.is_empty() {
             ours.figures.push(
                 Figure::text(format!("Against {}{suffix}", theirs.name), vec!["Nothing differs.".to_owned()])
-                    .in_terminal(),
+                    .headline(),
             );
         }
         case.sheets = vec![all];

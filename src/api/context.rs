@@ -8,9 +8,7 @@ use std::sync::Arc;
 
 type Progress = Arc<dyn Fn(&str, u64, u64) + Send + Sync>;
 
-/// A solver's surroundings: the job's seed, a progress bar and a cache.
-///
-/// The default has seed 0, shows nothing and keeps nothing.
+/// A solver's surroundings. The default is for tests: it shows no progress, and is in no hurry.
 #[derive(Clone, Default)]
 pub struct Context {
     pub(crate) seed: u64,
@@ -21,7 +19,7 @@ pub struct Context {
 
 impl Context {
     /// A stream that depends on the job's seed, `purpose` and `number` alone.
-    pub fn stream(&self, purpose: &str, number: u64) -> Stream {
+    pub(crate) fn stream(&self, purpose: &str, number: u64) -> Stream {
         Stream::for_purpose(purpose, self.seed, number)
     }
 
@@ -43,7 +41,7 @@ impl Context {
 
     /// The result of `work`, from the user's cache if it has been done before. `key` must name all
     /// that the result depends on. In a hurry, work that is not cached is an [`Error::input`].
-    pub fn cached<T: Serialize + DeserializeOwned>(
+    pub(crate) fn cached<T: Serialize + DeserializeOwned>(
         &self,
         key: &str,
         work: impl FnOnce() -> Result<T>,

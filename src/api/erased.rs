@@ -1,12 +1,16 @@
 //! A game whose type is forgotten, so that the rest of the program is compiled once.
 
-use super::{About, Context, Dialogue, Figure, Files, Findings, Game, Solution, Training};
+use super::{
+    About, Context, Dialogue, Figure, Files, Findings, Game, Playable, Solution, Trainable, Training,
+};
 use crate::job::Section;
 use crate::{Block, BlockSize, Estimates, Estimator, Result, Table, Totals};
 use serde_json::{Map, Value};
 use std::any::Any;
 
 type Rules = Map<String, Value>;
+type Converse = fn(Box<dyn AnyGame>, &Context) -> Box<dyn Dialogue>;
+type Train = fn(Box<dyn AnyGame>, &Training<'_>, &Context) -> Result<Vec<Figure>>;
 
 /// A game's line in the list that a binary offers.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +21,8 @@ pub struct Entry {
     pub(crate) cases: fn(&Section) -> Result<Vec<Rules>>,
     pub(crate) build: fn(&Section, &Files) -> Result<Box<dyn AnyGame>>,
     pub(crate) figures: fn(&[AnyFindings<'_>]) -> Vec<Figure>,
+    pub(crate) dialogue: Option<Converse>,
+    pub(crate) train: Option<Train>,
 }
 
 impl Entry {
@@ -34,8 +40,27 @@ impl Entry {
                 Err(error) => Err(rules.locate(error)),
             },
             figures: |cases| G::figures(&cases.iter().map(AnyFindings::typed).collect::<Vec<_>>()),
+            dialogue: None,
+            train: None,
         }
     }
+
+    /// The same, with `play`.
+    pub(crate) const fn playable<G: Playable>() -> Self {
+        Self { dialogue: Some(|game, context| typed::<G>(game).dialogue(context)), ..Self::of::<G>() }
+    }
+
+    /// The same, with `play` and `train`.
+    pub(crate) const fn trainable<G: Trainable>() -> Self {
+        Self {
+            train: Some(|game, training, context| typed::<G>(game).train(training, context)),
+            ..Self::playable::<G>()
+        }
+    }
+}
+
+fn typed<G: Game>(game: Box<dyn Any>) -> G {
+    game.downcast::<Erased<G>>().expect("an entry is handed its own game").0
 }
 
 fn to_map(rules: &impl serde::Serialize) -> Map<String, Value> {
@@ -79,8 +104,6 @@ pub(crate) trait AnyGame: Any + Send + Sync {
     fn load(&mut self, prepared: &[u8]) -> Result<()>;
     fn solve(&self, context: &Context) -> Result<Solution>;
     fn exact(&self, context: &Context) -> Result<Solution>;
-    fn dialogue(self: Box<Self>, context: &Context) -> Result<Box<dyn Dialogue>>;
-    fn train(&self, training: &Training<'_>, context: &Context) -> Result<Vec<Figure>>;
 }
 
 /// Keeps [`AnyGame`]'s method names off the game's own type, where they would clash with [`Game`]'s.
@@ -113,11 +136,5 @@ impl<G: Game> AnyGame for Erased<G> {
     }
     fn exact(&self, context: &Context) -> Result<Solution> {
         self.0.exact(context)
-    }
-    fn dialogue(self: Box<Self>, context: &Context) -> Result<Box<dyn Dialogue>> {
-        self.0.dialogue(context)
-    }
-    fn train(&self, training: &Training<'_>, context: &Context) -> Result<Vec<Figure>> {
-        self.0.train(training, context)
     }
 }

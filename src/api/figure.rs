@@ -1,19 +1,17 @@
 //! Charts and summaries as data. The report and the terminal draw them.
 
 use crate::{Datum, Estimate, Sheet};
-use serde::Serialize;
 
-/// One chart, table or passage.
-#[derive(Clone, Debug, Serialize)]
+/// One figure of a report.
+#[derive(Clone, Debug)]
 pub struct Figure {
     pub(crate) title: String,
     pub(crate) caption: String,
-    pub(crate) in_terminal: bool,
+    pub(crate) is_headline: bool,
     pub(crate) drawing: Drawing,
 }
 
-#[derive(Clone, Debug, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug)]
 pub(crate) enum Drawing {
     Plot(Plot),
     HeatMap(HeatMap),
@@ -29,22 +27,22 @@ impl Figure {
     }
 
     /// Numbers as shades.
-    pub fn heat_map(title: impl Into<String>, map: HeatMap) -> Self {
+    pub(crate) fn heat_map(title: impl Into<String>, map: HeatMap) -> Self {
         Self::new(title, Drawing::HeatMap(map))
     }
 
     /// Coloured grids that belong together, and print on one page.
-    pub fn grids(title: impl Into<String>, grids: Vec<Grid>) -> Self {
+    pub(crate) fn grids(title: impl Into<String>, grids: Vec<Grid>) -> Self {
         Self::new(title, Drawing::Grids(grids))
     }
 
     /// A short table, shown whole.
-    pub fn table(title: impl Into<String>, sheet: Sheet) -> Self {
+    pub(crate) fn table(title: impl Into<String>, sheet: Sheet) -> Self {
         Self::new(title, Drawing::Table(sheet))
     }
 
     /// A few lines of plain text.
-    pub fn text(title: impl Into<String>, lines: Vec<String>) -> Self {
+    pub(crate) fn text(title: impl Into<String>, lines: Vec<String>) -> Self {
         Self::new(title, Drawing::Text(lines))
     }
 
@@ -54,19 +52,19 @@ impl Figure {
         Self { caption: caption.into(), ..self }
     }
 
-    /// Has `run`, `show` and `solve` print the figure too. Only grids, tables and text can be.
+    /// Makes it one of the few figures that `run`, `show` and `solve` print. Only grids, tables and text can be.
     #[must_use]
-    pub fn in_terminal(self) -> Self {
-        Self { in_terminal: true, ..self }
+    pub(crate) fn headline(self) -> Self {
+        Self { is_headline: true, ..self }
     }
 
     fn new(title: impl Into<String>, drawing: Drawing) -> Self {
-        Self { title: title.into(), caption: String::new(), in_terminal: false, drawing }
+        Self { title: title.into(), caption: String::new(), is_headline: false, drawing }
     }
 }
 
 /// Series over two axes.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Plot {
     pub(crate) x: String,
     pub(crate) y: String,
@@ -96,7 +94,7 @@ impl Plot {
 }
 
 /// One named run of points.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Series {
     pub(crate) name: String,
     pub(crate) mark: Mark,
@@ -112,8 +110,7 @@ impl Series {
 }
 
 /// How a series is drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Mark {
     /// A line, in its error band.
@@ -129,7 +126,7 @@ pub enum Mark {
 }
 
 /// One point of a series.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Point {
     pub(crate) x: Datum,
     pub(crate) y: f64,
@@ -157,8 +154,8 @@ impl Point {
 }
 
 /// A matrix of numbers, drawn as shades.
-#[derive(Clone, Debug, Serialize)]
-pub struct HeatMap {
+#[derive(Clone, Debug)]
+pub(crate) struct HeatMap {
     pub(crate) x: String,
     pub(crate) y: String,
     pub(crate) z: String,
@@ -190,8 +187,8 @@ impl HeatMap {
 }
 
 /// Labelled, coloured tiles: a strategy chart or a board.
-#[derive(Clone, Debug, Serialize)]
-pub struct Grid {
+#[derive(Clone, Debug)]
+pub(crate) struct Grid {
     pub(crate) title: String,
     pub(crate) columns: Vec<String>,
     pub(crate) rows: Vec<(String, Vec<Tile>)>,
@@ -222,8 +219,8 @@ impl Grid {
 }
 
 /// One tile of a [`Grid`].
-#[derive(Clone, Debug, Serialize)]
-pub struct Tile {
+#[derive(Clone, Debug)]
+pub(crate) struct Tile {
     pub(crate) text: String,
     pub(crate) tone: Tone,
     pub(crate) note: String,
@@ -243,29 +240,20 @@ impl Tile {
 }
 
 /// The colour of a tile or an arrow.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Tone {
-    /// No colour.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Tone {
     Plain,
-    /// Green.
     Green,
-    /// Red.
     Red,
-    /// Yellow.
     Yellow,
-    /// Blue.
     Blue,
-    /// Purple.
     Purple,
-    /// Grey.
     Grey,
     /// One colour, from 0 (pale) to 1 (deep).
     Shade(f64),
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Arrow {
     pub from: [usize; 2],
     pub to: [usize; 2],

@@ -49,7 +49,7 @@ impl Files {
     }
 
     /// Whether `name` is a file, on disk or in the result.
-    pub fn exists(&self, name: &str) -> bool {
+    pub(crate) fn exists(&self, name: &str) -> bool {
         self.stored.contains_key(name) || (!self.stored_only && self.path(name).is_file())
     }
 

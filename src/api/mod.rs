@@ -1,30 +1,37 @@
 //! What a game implements, and everything that it is handed.
 
+mod about;
 mod context;
+mod datum;
 mod erased;
+mod extras;
 mod figure;
 mod files;
+mod sheet;
 mod solution;
 
+pub use about::About;
 pub use context::Context;
+pub use datum::Datum;
 pub use erased::Entry;
 pub(crate) use erased::{AnyFindings, AnyGame};
-pub(crate) use figure::Drawing;
-pub use figure::{Figure, Grid, HeatMap, Mark, Plot, Point, Series, Tile, Tone};
+pub(crate) use extras::{Dialogue, Playable, Trainable, Training};
+pub(crate) use figure::{Drawing, Grid, HeatMap, Tile, Tone};
+pub use figure::{Figure, Mark, Plot, Point, Series};
 pub use files::Files;
 pub(crate) use files::{Copies, looks_like_a_path};
-pub use solution::{Datum, Sheet, Solution};
+pub(crate) use sheet::Sheet;
+pub use solution::Solution;
 
 use crate::{Block, BlockSize, Error, Estimates, Estimator, Result, Table, Totals};
 use serde::{Serialize, de::DeserializeOwned};
-use std::path::Path;
 
 /// One game under one set of rules.
 ///
 /// A game sees a random stream and its counters, and describes its tables, estimates and figures
 /// as data. Ranks, threads, files and the terminal are the engine's business.
 pub trait Game: Sized + Send + Sync + 'static {
-    /// The game's name, manual, presets and built-in jobs.
+    /// The game's name, and the meanings of its rules and estimates.
     const ABOUT: About;
 
     /// The revision of the way from random bytes to games. Raise it whenever [`Game::play`] would
@@ -47,7 +54,7 @@ pub trait Game: Sized + Send + Sync + 'static {
     fn tables(&self) -> Vec<Table>;
 
     /// Plays exactly `block.games` games, each to its end, and counts them. The counts may depend
-    /// on the stream and the rules alone, never on `block.cpu`.
+    /// on the stream and the rules alone.
     fn play(&self, block: &mut Block);
 
     /// Derives the estimates from the counts. It must name the same estimates in the same order
@@ -91,40 +98,6 @@ pub trait Game: Sized + Send + Sync + 'static {
     fn figures(_cases: &[Findings<'_, Self>]) -> Vec<Figure> {
         Vec::new()
     }
-
-    /// The other side of `play`: an opponent or an adviser.
-    fn dialogue(self, _context: &Context) -> Result<Box<dyn Dialogue>> {
-        Err(Error::input(format!("{} cannot be played at the terminal", Self::ABOUT.name)))
-    }
-
-    /// Learns a strategy, for `train`, and returns what is worth showing about it.
-    fn train(&self, _training: &Training<'_>, _context: &Context) -> Result<Vec<Figure>> {
-        Err(Error::input(format!("{} has no strategy to learn", Self::ABOUT.name)))
-    }
-}
-
-/// What `games` and `new` say about a game, and the files that are built into the binary.
-/// `..About::BLANK` fills in what a game leaves out.
-#[derive(Clone, Copy, Debug)]
-pub struct About {
-    /// The value of a job's `game` key.
-    pub name: &'static str,
-    /// The question that the game answers, in a line.
-    pub summary: &'static str,
-    /// Each key of `[rules]`, with its meaning and values.
-    pub rules: &'static [(&'static str, &'static str)],
-    /// Each estimate, or pattern of estimates, with its meaning.
-    pub estimates: &'static [(&'static str, &'static str)],
-    /// The names that `from` takes, each with the text of its rule file.
-    pub presets: &'static [(&'static str, &'static str)],
-    /// The names that `JOB` takes, each with the text of its job file.
-    pub jobs: &'static [(&'static str, &'static str)],
-}
-
-impl About {
-    /// Nothing to say.
-    pub const BLANK: Self =
-        Self { name: "", summary: "", rules: &[], estimates: &[], presets: &[], jobs: &[] };
 }
 
 /// All that is known about one case, for [`Game::figures`].
@@ -141,46 +114,4 @@ pub struct Findings<'a, G> {
     pub totals: Option<&'a Totals>,
     /// [`Game::solve`]'s answer for a solved job; [`Game::exact`]'s, if any, for a run.
     pub solution: Option<&'a Solution>,
-}
-
-/// A conversation at the prompt. The game words it; the command line reads and prints it.
-pub trait Dialogue {
-    /// What to say before the first prompt.
-    fn greeting(&mut self) -> String;
-    /// The prompt for the next line.
-    fn prompt(&self) -> String;
-    /// Answers a line, or returns `None` to end the conversation.
-    fn answer(&mut self, line: &str) -> Option<String>;
-    /// Whether the last answer was the final one.
-    fn is_over(&self) -> bool {
-        false
-    }
-}
-
-/// A request to learn a strategy.
-#[derive(Debug)]
-pub struct Training<'a> {
-    pub(crate) settings: &'a crate::job::Section,
-    pub(crate) out: &'a Path,
-}
-
-impl Training<'_> {
-    /// The job's `[train]` table.
-    pub fn settings<T: DeserializeOwned>(&self) -> Result<T> {
-        self.settings.parse()
-    }
-
-    /// What [`Training::save`] last stored, to resume from.
-    pub fn saved(&self) -> Result<Option<Vec<u8>>> {
-        match std::fs::read(self.out) {
-            Ok(bytes) => Ok(Some(bytes)),
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
-            Err(error) => Err(Error::input(format!("cannot read {}: {error}", self.out.display()))),
-        }
-    }
-
-    /// Replaces the output file, whole or not at all.
-    pub fn save(&self, bytes: &[u8]) -> Result<()> {
-        crate::store::write_whole(self.out, bytes)
-    }
 }

@@ -7,6 +7,8 @@ use crate::{Error, Result};
 use rustyline::error::ReadlineError;
 use std::io::{BufRead, IsTerminal};
 
+const FAREWELLS: [&str; 3] = ["q", "quit", "exit"];
+
 #[derive(clap::Args)]
 #[command(mut_arg("job", |job| job.value_name("GAME").help("A game, or a job with the rules to play by")))]
 #[command(mut_arg("seed", |seed| seed.help("Repeat the dice of an earlier game [default: new ones]")))]
@@ -22,9 +24,11 @@ pub(super) fn run(args: &Args, shell: &Shell<'_>) -> Result<()> {
         }
         _ => args.job.load(shell.known)?.1,
     };
+    let cannot = || Error::input(format!("{} cannot be played at the terminal", job.entry.about.name));
+    let converse = job.entry.dialogue.ok_or_else(cannot)?;
     let seed =
         args.job.seed.unwrap_or_else(|| std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()));
-    let mut dialogue = job.games.swap_remove(0).dialogue(&shell.context(seed))?;
+    let mut dialogue = converse(job.games.swap_remove(0), &shell.context(seed));
     let mut prompt = Prompt::new()?;
     let mut said = Some(dialogue.greeting());
     while let Some(words) = said {
@@ -33,7 +37,9 @@ pub(super) fn run(args: &Args, shell: &Shell<'_>) -> Result<()> {
             print::out(&format!("{}\n", words.trim_end()))?;
         }
         let line = if dialogue.is_over() { None } else { prompt.read(&dialogue.prompt())? };
-        said = line.and_then(|line| dialogue.answer(line.trim_start_matches('\u{feff}').trim()));
+        let line = line.as_deref().map(|line| line.trim_start_matches('\u{feff}').trim());
+        let stays = |line: &&str| !FAREWELLS.iter().any(|word| word.eq_ignore_ascii_case(line));
+        said = line.filter(stays).map(|line| dialogue.answer(line));
     }
     Ok(())
 }

@@ -33,9 +33,11 @@ pub(super) fn run(args: &Args, shell: &mut Shell<'_>) -> Result<u8> {
         Overrides { learned: Some(learned), ..args.job.overrides() }
     };
 
-    let job = Job::load(&source, &with_strategy(None), shell.known, Default::default())?;
+    let mut job = Job::load(&source, &with_strategy(None), shell.known, Default::default())?;
     let context = shell.context(job.seed);
-    let figures = job.games[0].train(&Training { settings: &job.train, out: &out }, &context)?;
+    let cannot = || Error::input(format!("{} has no strategy to learn", job.entry.about.name));
+    let train = job.entry.train.ok_or_else(cannot)?;
+    let figures = train(job.games.swap_remove(0), &Training { settings: &job.train, out: &out }, &context)?;
     shell.progress.clear();
     print::out(&print::figures(&figures))?;
     tracing::info!("the strategy is in {}", out.display());

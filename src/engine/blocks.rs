@@ -75,7 +75,7 @@ pub struct Block {
     /// How many games of the run come before this block.
     pub first_game: u64,
     /// The kernels to use.
-    pub cpu: Cpu,
+    pub(crate) cpu: Cpu,
     /// Where to count. They start at zero.
     pub counters: Counters,
 }

@@ -4,13 +4,14 @@ use crate::{Error, Result};
 
 /// A path through a game's kernels. Every path gives the same counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Cpu {
+pub(crate) enum Cpu {
     /// Portable code.
     Scalar,
     /// x86-64 with AVX2, BMI2 and the rest of level v3.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     Avx2,
     /// 64-bit Arm.
+    #[cfg_attr(not(target_arch = "aarch64"), expect(dead_code))]
     Neon,
 }
 

@@ -12,7 +12,7 @@ mod workers;
 
 pub use blocks::{Block, BlockSize};
 pub(crate) use blocks::{Dealer, group_of};
-pub use cpu::Cpu;
+pub(crate) use cpu::Cpu;
 pub(crate) use ledger::{Ledger, Part, Span};
 pub(crate) use plan::Plan;
 pub(crate) use replay::replay;

@@ -39,7 +39,7 @@ impl Stream {
 
     /// 32 random bits.
     #[inline]
-    pub fn next_u32(&mut self) -> u32 {
+    pub(crate) fn next_u32(&mut self) -> u32 {
         self.0.next_u32()
     }
 
@@ -71,7 +71,7 @@ impl Stream {
 
     /// An independent stream, keyed by the next 32 bytes of this one.
     #[must_use]
-    pub fn split(&mut self) -> Self {
+    pub(crate) fn split(&mut self) -> Self {
         let mut key = [0; 32];
         self.fill(&mut key);
         Self::new(key, 0)

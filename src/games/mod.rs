@@ -13,7 +13,7 @@ use crate::Entry;
 pub const GAMES: &[Entry] = &[
     Entry::of::<set::Set>(),
     Entry::of::<snakes::Snakes>(),
-    Entry::of::<farkle::Farkle>(),
-    Entry::of::<blackjack::Blackjack>(),
-    Entry::of::<bus::Bus>(),
+    Entry::trainable::<farkle::Farkle>(),
+    Entry::playable::<blackjack::Blackjack>(),
+    Entry::playable::<bus::Bus>(),
 ];

@@ -62,7 +62,7 @@ impl Counters {
 
     /// All the cells of a table of counts that has no open axis, for a kernel to index.
     #[inline]
-    pub fn cells(&mut self, table: usize) -> &mut [u64] {
+    pub(crate) fn cells(&mut self, table: usize) -> &mut [u64] {
         &mut self.0[table].counts
     }
 

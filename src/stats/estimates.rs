@@ -4,7 +4,7 @@ use super::estimator::{Reading, Statistic};
 use super::intervals::{HANDFUL, Jackknife, Z95, few_events, t95, wilson};
 use super::{Groups, Tally};
 use crate::api::AnyGame;
-use crate::{Estimator, Result, Solution, Table, Totals};
+use crate::{Datum, Estimator, Result, Sheet, Solution, Table, Totals};
 use std::sync::Arc;
 
 /// One number, with its error bar. What cannot be estimated is `None`.
@@ -79,6 +79,19 @@ impl Estimates {
             ..Estimate::default()
         });
         Ok(Self(estimates.collect()))
+    }
+
+    /// A run's estimates as a table.
+    pub(crate) fn sheet(&self) -> Sheet {
+        let columns = ["value", "se", "ci95_low", "ci95_high", "exact"];
+        let mut sheet =
+            Sheet::new("estimates", "each with its standard error and 95% interval", &["estimate"], &columns);
+        for estimate in self.iter() {
+            let [low, high] = estimate.ci95.map_or([None; 2], |ends| ends.map(Some));
+            let numbers = [estimate.value, estimate.se, low, high, estimate.exact].map(Datum::from);
+            sheet.push([estimate.name.as_str().into()].into_iter().chain(numbers));
+        }
+        sheet
     }
 
     /// Puts the true values beside the estimates.

@@ -89,7 +89,7 @@ impl Axis {
 
     /// Adds a second set of labels for the same places.
     #[must_use]
-    pub fn also<T: Into<Datum>>(mut self, name: &str, labels: impl IntoIterator<Item = T>) -> Self {
+    pub(crate) fn also<T: Into<Datum>>(mut self, name: &str, labels: impl IntoIterator<Item = T>) -> Self {
         let labels: Vec<Datum> = labels.into_iter().map(Into::into).collect();
         assert_eq!(Some(labels.len()), self.len(), "`{name}` needs a label for each place");
         self.coordinates.push((name.to_owned(), labels));

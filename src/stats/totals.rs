@@ -43,7 +43,7 @@ impl Totals {
     }
 
     /// The cells that are not zero, in order: each one's number and count.
-    pub fn cells(&self, table: usize) -> &[(u64, f64)] {
+    pub(crate) fn cells(&self, table: usize) -> &[(u64, f64)] {
         &self.cells[table]
     }
 

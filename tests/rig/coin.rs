@@ -34,7 +34,7 @@ fn number(name: &str) -> Option<u64> {
 }
 
 impl Game for Coin {
-    const ABOUT: About = About { name: "coin", ..About::BLANK };
+    const ABOUT: About = About::new("coin", "");
     type Rules = Self;
 
     fn new(rules: Self, _: &Files) -> Result<Self> {

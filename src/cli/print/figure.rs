@@ -16,7 +16,7 @@ pub(in crate::cli) fn figures(figures: &[Figure]) -> String {
         };
         Some(format!("\n{}{}{body}", heading(&figure.title), paragraph(&figure.caption)))
     };
-    figures.iter().filter(|figure| figure.in_terminal).filter_map(draw).collect()
+    figures.iter().filter(|figure| figure.is_headline).filter_map(draw).collect()
 }
 
 fn grids(grids: &[Grid]) -> String {

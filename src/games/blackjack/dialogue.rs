@@ -25,15 +25,13 @@ impl Dialogue for Adviser {
         "hand> ".to_owned()
     }
 
-    fn answer(&mut self, line: &str) -> Option<String> {
+    fn answer(&mut self, line: &str) -> String {
         match line.trim().to_lowercase().as_str() {
-            "quit" | "exit" => None,
-            "" | "help" | "?" => Some(self.help()),
-            line => Some(
-                self.parse(line)
-                    .and_then(|question| self.advise(&question))
-                    .unwrap_or_else(|error| error.to_string()),
-            ),
+            "" | "help" | "?" => self.help(),
+            line => self
+                .parse(line)
+                .and_then(|question| self.advise(&question))
+                .unwrap_or_else(|error| error.to_string()),
         }
     }
 }

@@ -32,8 +32,8 @@ mod tests;
 
 use crate::bytes::{decode, encode};
 use crate::{
-    About, Block, BlockSize, Context, Dialogue, Error, Estimator, Figure, Files, Findings, Game, Result,
-    Solution, Table, Totals,
+    About, Block, BlockSize, Context, Dialogue, Error, Estimator, Figure, Files, Findings, Game, Playable,
+    Result, Solution, Table, Totals,
 };
 use chart::Chart;
 use house::House;
@@ -168,8 +168,10 @@ impl Game for Blackjack {
     fn figures(cases: &[Findings<'_, Self>]) -> Vec<Figure> {
         figures::figures(cases)
     }
+}
 
-    fn dialogue(self, _: &Context) -> Result<Box<dyn Dialogue>> {
-        Ok(Box::new(dialogue::Adviser(self.house)))
+impl Playable for Blackjack {
+    fn dialogue(self, _: &Context) -> Box<dyn Dialogue> {
+        Box::new(dialogue::Adviser(self.house))
     }
 }

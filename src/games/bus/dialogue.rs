@@ -167,11 +167,10 @@ impl Dialogue for Adviser {
         format!("card {}> ", self.ride.seen.len() + 1)
     }
 
-    fn answer(&mut self, line: &str) -> Option<String> {
+    fn answer(&mut self, line: &str) -> String {
         let words = line.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
         let typed = line.trim().escape_debug();
-        Some(match words.as_str() {
-            "exit" | "quit" => return None,
+        match words.as_str() {
             "help" | "?" => HELP.to_owned(),
             "" | "list" => self.choices(),
             "back" | "undo" => match self.earlier.pop() {
@@ -199,6 +198,6 @@ impl Dialogue for Adviser {
                     self.open_choices()
                 ),
             },
-        })
+        }
     }
 }

@@ -21,8 +21,8 @@ mod tables;
 mod tests;
 
 use crate::{
-    About, Block, BlockSize, Context, Dialogue, Estimator, Figure, Files, Findings, Game, Result, Solution,
-    Table, Totals,
+    About, Block, BlockSize, Context, Dialogue, Estimator, Figure, Files, Findings, Game, Playable, Result,
+    Solution, Table, Totals,
 };
 use bankroll::Bankroll;
 use kernel::Kernel;
@@ -123,8 +123,10 @@ impl Game for Bus {
     fn figures(cases: &[Findings<'_, Self>]) -> Vec<Figure> {
         figures::figures(cases)
     }
+}
 
-    fn dialogue(self, _: &Context) -> Result<Box<dyn Dialogue>> {
-        Ok(Box::new(dialogue::Adviser::new(self.casino)))
+impl Playable for Bus {
+    fn dialogue(self, _: &Context) -> Box<dyn Dialogue> {
+        Box::new(dialogue::Adviser::new(self.casino))
     }
 }

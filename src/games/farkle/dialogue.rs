@@ -61,16 +61,16 @@ impl Dialogue for Sitting {
         }
     }
 
-    fn answer(&mut self, line: &str) -> Option<String> {
+    fn answer(&mut self, line: &str) -> String {
         let line = line.trim();
-        Some(match (self.stage, line.to_lowercase().as_str()) {
-            (Stage::Over, _) | (_, "q" | "quit" | "exit") => return None,
+        match (self.stage, line.to_lowercase().as_str()) {
+            (Stage::Over, _) => "The game is over.".to_owned(),
             (_, "help") => HELP.to_owned(),
             (Stage::Seat, _) => self.take_seat(line),
             (Stage::Opponent, _) => self.meet(line).unwrap_or_else(|error| error.to_string()),
             (Stage::Move, "?" | "h" | "hint") => self.advise().unwrap_or_else(|error| error.to_string()),
             (Stage::Move, _) => self.make_move(line),
-        })
+        }
     }
 
     fn is_over(&self) -> bool {

@@ -32,8 +32,8 @@ mod train;
 
 use crate::bytes::{decode, encode};
 use crate::{
-    About, Block, BlockSize, Context, Dialogue, Error, Estimator, Figure, Files, Findings, Game, Result,
-    Solution, Table, Totals, Training,
+    About, Block, BlockSize, Context, Dialogue, Error, Estimator, Figure, Files, Findings, Game, Playable,
+    Result, Solution, Table, Totals, Trainable, Training,
 };
 use kernel::Kernel;
 use policy::Policy;
@@ -131,11 +131,15 @@ impl Game for Farkle {
     fn figures(cases: &[Findings<'_, Self>]) -> Vec<Figure> {
         figures::figures(cases)
     }
+}
 
-    fn dialogue(self, context: &Context) -> Result<Box<dyn Dialogue>> {
-        Ok(Box::new(dialogue::Sitting::new(self, context)))
+impl Playable for Farkle {
+    fn dialogue(self, context: &Context) -> Box<dyn Dialogue> {
+        Box::new(dialogue::Sitting::new(self, context))
     }
+}
 
+impl Trainable for Farkle {
     fn train(&self, training: &Training<'_>, context: &Context) -> Result<Vec<Figure>> {
         train::train(&self.house, training, context)
     }

@@ -62,7 +62,7 @@ impl<'a> Tournament<'a> {
         standings.sort_by(|a, b| b.win_rate().total_cmp(&a.win_rate()));
         let ranking = Figure::table(format!("Ranking{}", self.rules), ranking(&standings))
             .caption("Each entrant's mean win rate against all the others, over both seats and in each.");
-        Some([ranking.in_terminal(), self.matrix(&standings)])
+        Some([ranking.headline(), self.matrix(&standings)])
     }
 
     fn standing(&self, name: &'a str) -> Option<Standing<'a>> {

@@ -12,9 +12,9 @@ use std::collections::HashMap;
 
 pub fn all(case: &Case<'_>) -> Vec<Figure> {
     let wanted = |figure: Figure| {
-        if case.game.house.rules.charts == Charts::All { figure.in_terminal() } else { figure }
+        if case.game.house.rules.charts == Charts::All { figure.headline() } else { figure }
     };
-    let mut figures = Vec::from_iter(total_dependent(case).map(Figure::in_terminal));
+    let mut figures = Vec::from_iter(total_dependent(case).map(Figure::headline));
     figures.extend(departures(
         case,
         sheets::CHART_BY_CARDS,
@@ -173,7 +173,7 @@ fn departures(case: &Case<'_>, name: &str, title: &str) -> Option<Figure> {
         String::new()
     };
     let caption = format!("{which}The loss is in initial bets, each time that the hand is dealt.");
-    (!losses.is_empty()).then(|| Figure::table(title, table).caption(caption).in_terminal())
+    (!losses.is_empty()).then(|| Figure::table(title, table).caption(caption).headline())
 }
 
 fn removal(case: &Case<'_>) -> Vec<Figure> {
@@ -190,7 +190,7 @@ fn removal(case: &Case<'_>) -> Vec<Figure> {
     let plot = Plot::new("card removed", "change in ev (%)", [Series::new("effect", Mark::Bars, points)]);
     let caption = "The change in the value of the best play when one such card leaves the shoe.";
     vec![
-        Figure::table(title, table).caption(caption).in_terminal(),
+        Figure::table(title, table).caption(caption).headline(),
         Figure::plot("Effects of removal, by card", plot),
     ]
 }

@@ -2,7 +2,7 @@
 
 use super::{Case, Record, percent, sheet, spot};
 use crate::games::blackjack::rules::{Method, Rules};
-use crate::games::blackjack::solver::{Situation, sheets, time_taken};
+use crate::games::blackjack::solver::{Situation, sheets};
 use crate::{Datum, Figure, Mark, Plot, Point, Series, Sheet};
 use std::collections::HashMap;
 
@@ -48,7 +48,7 @@ fn effects(cases: &[Case<'_>]) -> Option<[Figure; 2]> {
         [Series::new("change", Mark::Bars, points.into_iter().skip(1))],
     );
     Some([
-        Figure::table(title, table).caption(caption).in_terminal(),
+        Figure::table(title, table).caption(caption).headline(),
         Figure::plot("The change in ev, by rule", plot),
     ])
 }
@@ -72,7 +72,7 @@ fn changed_plays(
 /// The abbreviated analysis of some rules against the complete one.
 fn methods(full: &Case<'_>, short: &Case<'_>) -> Option<Vec<Figure>> {
     let mut lines = Vec::new();
-    if let [Some(slow), Some(fast)] = [full, short].map(|case| time_taken(&case.game.house.rules)) {
+    if let [Some(slow), Some(fast)] = [full, short].map(|case| case.solution?.time) {
         let [slow, fast] = [slow, fast].map(|time| 1000.0 * time.as_secs_f64());
         lines.push(format!(
             "Time: complete {slow:.1} ms, abbreviated {fast:.1} ms, {:.1} times as fast",
@@ -118,9 +118,9 @@ fn methods(full: &Case<'_>, short: &Case<'_>) -> Option<Vec<Figure>> {
         }
     }
     let mut figures =
-        vec![Figure::text(format!("Abbreviated against complete: {}", short.label), lines).in_terminal()];
+        vec![Figure::text(format!("Abbreviated against complete: {}", short.label), lines).headline()];
     if !table.rows().is_empty() {
-        figures.push(Figure::table(format!("Plays that differ: {}", short.label), table).in_terminal());
+        figures.push(Figure::table(format!("Plays that differ: {}", short.label), table).headline());
     }
     Some(figures)
 }

@@ -70,7 +70,7 @@ fn count_table(case: &Case<'_>) -> Figure {
             value("variance").map(|variance| format!("{variance:.3}")).into(),
         ]);
     }
-    Figure::table(title, table).caption(POOLED).in_terminal()
+    Figure::table(title, table).caption(POOLED).headline()
 }
 
 fn ruin(case: &Case<'_>) -> Option<Series> {

@@ -17,12 +17,11 @@ use super::cards::{Card, Cards};
 use super::chart::Chart;
 use super::hands::{HANDS, HandId};
 use super::house::House;
-use super::rules::{Method, Rules, Surrender};
+use super::rules::{Method, Surrender};
 use super::strategy::{Action, Play, Worth};
 use crate::{Context, Error, Result, Solution};
 use dealer::Finishes;
-use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 use targets::Targets;
 
 /// When two cards are held.
@@ -130,14 +129,6 @@ pub struct Analysis {
     advice: Vec<Advice>,
 }
 
-/// How long each analysis of this process took. A solution is reproducible, so it cannot say.
-static TIMES: Mutex<Vec<(Rules, Duration)>> = Mutex::new(Vec::new());
-
-/// How long the analysis of these rules took, if this process has done it.
-pub fn time_taken(rules: &Rules) -> Option<Duration> {
-    TIMES.lock().ok()?.iter().find(|timed| timed.0 == *rules).map(|timed| timed.1)
-}
-
 /// The solution, with the cost of a user's `chart`.
 pub fn solve(house: &House, chart: Option<&Chart>, context: &Context) -> Result<Solution> {
     let began = Instant::now();
@@ -156,11 +147,7 @@ pub fn solve(house: &House, chart: Option<&Chart>, context: &Context) -> Result<
             .hint("use analysis = \"complete\""));
         }
     };
-    if let Ok(mut times) = TIMES.lock() {
-        times.push((house.rules.clone(), began.elapsed()));
-    }
-
-    let mut solution = Solution::default();
+    let mut solution = Solution { time: Some(began.elapsed()), ..Solution::default() };
     solution.value("ev", analysis.ev);
     solution.value("ev.post_split", analysis.post_split);
     solution.value("ev.total_dependent", analysis.total_dependent);

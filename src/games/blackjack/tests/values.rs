@@ -169,15 +169,13 @@ fn the_adviser_gives_the_values_of_the_tables() {
     let mut adviser = Adviser(house("decks = 1"));
     let solution = solve("decks = 1");
     for line in ["8 8 vs 10", "8,8 against K", "88 t"] {
-        let answer = adviser.answer(line).unwrap();
+        let answer = adviser.answer(line);
         for option in ["split", "stand", "hit", "double"] {
             let value = number_at(&solution, "details", &["first_hand", "8,8", "10"], option);
             assert!(answer.contains(&format!("{option:<10}{value:+.6}")), "{answer}");
         }
     }
-    let best = |answer: Option<String>| {
-        answer.unwrap().lines().nth(1).unwrap().trim().split(' ').next().unwrap().to_owned()
-    };
+    let best = |answer: String| answer.lines().nth(1).unwrap().trim().split(' ').next().unwrap().to_owned();
     assert_eq!(best(adviser.answer("10 6 vs 10")), "hit");
     assert_eq!(best(adviser.answer("10 6 vs 10 seen 5 5 4 4")), "stand");
     for (line, cause) in [
@@ -186,9 +184,8 @@ fn the_adviser_gives_the_values_of_the_tables() {
         ("16 vs 10", "not a card"),
         ("10 vs 6", "two or more"),
     ] {
-        assert!(adviser.answer(line).unwrap().contains(cause), "{line}");
+        assert!(adviser.answer(line).contains(cause), "{line}");
     }
-    assert_eq!(adviser.answer("quit"), None);
 }
 
 proptest! {
@@ -197,7 +194,7 @@ proptest! {
     #[test]
     fn the_adviser_answers_any_line(line in "((A|5|6|8|10|vs|seen|x|\u{e9}|0|AAAAAAAAAAAAAAAAAAAAAAAAAAAAAA)[ ,]?){0,9}", exposed: bool) {
         let rules = over(FEW_KINDS, if exposed { "hole_card = 'exposed'" } else { "" });
-        let answer = Adviser(house(&rules)).answer(&line).unwrap();
+        let answer = Adviser(house(&rules)).answer(&line);
         prop_assert!(!answer.is_empty() && !answer.contains("NaN"), "{answer}");
     }
 }

@@ -11,8 +11,8 @@ use crate::{Datum, Figure, Findings, Mark, Plot, Point, Series};
 
 /// More cheat sheets or series than this cannot be taken in at a glance.
 const MOST_SHOWN: usize = 10;
-/// More cheat sheets than this would push the estimates off a terminal's screen.
-const MOST_PRINTED: usize = 2;
+/// More cheat sheets than this would bury the estimates.
+const MOST_HEADLINED: usize = 2;
 
 type Case<'a> = Findings<'a, Bus>;
 
@@ -50,7 +50,7 @@ fn cheat_sheets(cases: &[Case<'_>]) -> Vec<Figure> {
             None => sheets.push((lines, vec![case])),
         }
     }
-    let (is_shared, is_brief) = (sheets.len() == 1, sheets.len() <= MOST_PRINTED);
+    let (is_shared, is_brief) = (sheets.len() == 1, sheets.len() <= MOST_HEADLINED);
     let mut figures = Vec::new();
     for (lines, alike) in sheets.into_iter().take(MOST_SHOWN) {
         let title = match &alike[..] {
@@ -60,7 +60,7 @@ fn cheat_sheets(cases: &[Case<'_>]) -> Vec<Figure> {
         };
         let text = Figure::text(&title, lines)
             .caption("The gap is the difference in rank: 3 between a 9 and a queen.");
-        figures.push(if is_brief && alike[0].totals.is_none() { text.in_terminal() } else { text });
+        figures.push(if is_brief && alike[0].totals.is_none() { text.headline() } else { text });
         // The tiles' notes give returns, which cases with the same advice need not share.
         let first = alike[0].game;
         if is_shared && alike.iter().all(|case| case.game.casino == first.casino) {
@@ -139,6 +139,6 @@ fn last_payout_sweep(cases: &[Case<'_>]) -> Option<Vec<Figure>> {
         Figure::plot("Return, by the last payout", plot("return", "paid back for each unit bet"))
             .caption(&line),
         Figure::plot("How often the suit is played", plot("suit.played", "share of plays")),
-        Figure::text("When to play the suit", vec![line, verdict]).in_terminal(),
+        Figure::text("When to play the suit", vec![line, verdict]).headline(),
     ])
 }

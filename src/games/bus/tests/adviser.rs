@@ -2,17 +2,17 @@
 
 use super::{bus, seeded};
 use crate::games::bus::cards::Card;
-use crate::{Context, Dialogue, Game};
+use crate::{Context, Dialogue, Playable};
 use proptest::prelude::*;
 
 fn adviser(rules: &str) -> Box<dyn Dialogue> {
-    bus(rules).dialogue(&Context::default()).unwrap()
+    bus(rules).dialogue(&Context::default())
 }
 
 /// The answer to the last of these lines.
 fn answer(rules: &str, lines: &[&str]) -> String {
     let mut adviser = adviser(rules);
-    lines.iter().map(|line| adviser.answer(line).unwrap()).reduce(|_, last| last).unwrap()
+    lines.iter().map(|line| adviser.answer(line)).reduce(|_, last| last).unwrap()
 }
 
 #[test]
@@ -54,7 +54,6 @@ fn mistakes_change_nothing_and_back_undoes_the_rest() {
     assert_eq!(answer("", &["2h", "3h", "reset", "list"]), start);
     assert!(answer("", &["back"]).contains("nothing to go back to"));
     assert!(answer("decks = 2", &["2h", "2h"]).starts_with("Round 3"));
-    assert_eq!(adviser("").answer(" Exit "), None);
 }
 
 #[test]
@@ -89,7 +88,7 @@ proptest! {
     ) {
         let mut adviser = adviser("ties = 'lose'");
         for line in lines {
-            prop_assert!(adviser.answer(&line).is_some_and(|answer| !answer.is_empty()));
+            prop_assert!(!adviser.answer(&line).is_empty());
         }
     }
 }

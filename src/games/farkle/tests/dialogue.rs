@@ -1,10 +1,10 @@
 use super::{game, seeded};
-use crate::{Context, Dialogue, Game};
+use crate::{Context, Dialogue, Playable};
 use proptest::prelude::*;
 
 fn sit(rules: &str, answers: [&str; 2]) -> (Box<dyn Dialogue>, String) {
-    let mut dialogue = game(rules).unwrap().dialogue(&Context::default()).unwrap();
-    let [_, said] = answers.map(|answer| dialogue.answer(answer).unwrap());
+    let mut dialogue = game(rules).unwrap().dialogue(&Context::default());
+    let [_, said] = answers.map(|answer| dialogue.answer(answer));
     (dialogue, said)
 }
 
@@ -13,9 +13,9 @@ fn following_the_advice_plays_a_game_to_its_end() {
     let (mut dialogue, mut said) = sit("goal = 1500\nlast_round = true", ["2", "optimal"]);
     assert!(said.starts_with("optimal rolled"), "{said}");
     while !dialogue.is_over() {
-        let advice = dialogue.answer("?").unwrap();
+        let advice = dialogue.answer("?");
         let best = advice.lines().rfind(|line| line.ends_with("best")).unwrap();
-        said = dialogue.answer(&best[..3]).unwrap();
+        said = dialogue.answer(&best[..3]);
     }
     assert!(said.ends_with(" won."), "{said}");
 }
@@ -24,19 +24,18 @@ fn following_the_advice_plays_a_game_to_its_end() {
 fn mistakes_ask_again_and_change_nothing() {
     let (mut dialogue, said) = sit("opening = 9000", ["0", "1"]);
     assert_eq!(said, "You have seat 1.");
-    assert!(dialogue.answer("clever").unwrap().contains("unknown strategy"));
-    let menu = dialogue.answer("").unwrap().split_once("so far.\n").unwrap().1.to_owned();
+    assert!(dialogue.answer("clever").contains("unknown strategy"));
+    let menu = dialogue.answer("").split_once("so far.\n").unwrap().1.to_owned();
     for (line, why) in [("8", "not a move"), ("", "not a move"), ("7", "You need 9000")] {
-        let said = dialogue.answer(line).unwrap();
+        let said = dialogue.answer(line);
         assert!(said.contains(why) && said.ends_with(&menu), "{said}");
     }
-    assert_eq!(dialogue.answer("Q"), None);
 }
 
 #[test]
 fn advice_says_when_it_has_none() {
     let (mut dialogue, _) = sit("three_farkles = 500", ["", ""]);
-    assert!(dialogue.answer("?").unwrap().contains("no exact chances"));
+    assert!(dialogue.answer("?").contains("no exact chances"));
 }
 
 proptest! {
@@ -48,8 +47,8 @@ proptest! {
         for line in lines {
             let is_over = dialogue.is_over();
             let said = dialogue.answer(&line);
-            prop_assert_eq!(said.is_none(), is_over);
-            prop_assert!(said.is_none_or(|said| !said.contains("inf") && !said.contains("NaN")));
+            prop_assert_eq!(said == "The game is over.", is_over);
+            prop_assert!(!said.contains("inf") && !said.contains("NaN"));
         }
     }
 }

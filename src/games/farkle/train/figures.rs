@@ -5,20 +5,20 @@ use super::settings::Reward;
 use crate::games::common::figures::{interval, share_of};
 use crate::{Datum, Figure, Mark, Plot, Point, Series, Sheet};
 
-/// The figures of the network called `name`. `printed` sends the short tables to the terminal too.
-pub fn figures(record: &Record, name: &str, printed: bool) -> Vec<Figure> {
+/// The figures of the network called `name`. If it `is_news`, the short tables are headlines.
+pub fn figures(record: &Record, name: &str, is_news: bool) -> Vec<Figure> {
     let judge = &record.settings.judge;
-    let print = |figure: Figure| if printed { figure.in_terminal() } else { figure };
+    let news = |figure: Figure| if is_news { figure.headline() } else { figure };
     let mut figures = vec![
         Figure::plot(format!("Learning curve of {name}"), learning_curve(record)).caption(format!(
             "The win rate against {judge} over both seats after each round, always on the same dice."
         )),
         Figure::table(format!("Learning curve of {name}, round by round"), readings(record)),
-        print(Figure::table(format!("Hyperparameter search for {name}"), search(record))),
+        news(Figure::table(format!("Hyperparameter search for {name}"), search(record))),
     ];
     if let Some(test) = &record.test {
         figures.extend([
-            print(Figure::table(format!("Test of {name} against {judge}"), test_results(test)))
+            news(Figure::table(format!("Test of {name} against {judge}"), test_results(test)))
                 .caption("These games had no part in training the network or in choosing it."),
             Figure::plot(
                 format!("Turn score against total score for {name}"),

@@ -30,7 +30,7 @@ pub fn all(case: &Case<'_>, suffix: &str) -> Vec<Figure> {
     if let Some(jumps) = sheet(case, "jumps").filter(|jumps| !jumps.rows().is_empty()) {
         let (chart, table) = removals(jumps, suffix);
         figures.push(chart);
-        figures.extend(case.game.study.is_some().then(|| table.in_terminal()));
+        figures.extend(case.game.study.is_some().then(|| table.headline()));
     }
     figures
 }

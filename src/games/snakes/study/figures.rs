@@ -26,7 +26,7 @@ pub fn figures(solution: &Solution, suffix: &str) -> Vec<Figure> {
     vec![
         Figure::table(title(&format!("{count} random boards")), percentiles(boards))
             .caption("Percentiles, over the boards, of the exact mean and standard deviation of one player's turns.")
-            .in_terminal(),
+            .headline(),
         Figure::plot(title("What goes with a long board"), bars(drivers, "correlation", true))
             .caption("Each feature's correlation with the logarithm of the duration, taken alone."),
         Figure::plot(title("What the network relies on"), bars(drivers, "importance", true)).caption(
@@ -44,7 +44,7 @@ pub fn figures(solution: &Solution, suffix: &str) -> Vec<Figure> {
                  absolute ones; each ± covers a 95% interval. The constant knows no features.",
                 count - unseen
             ))
-            .in_terminal(),
+            .headline(),
         Figure::plot(title("Predicted and exact mean turns"), scatter(predictions).log_x().log_y())
             .caption(format!("{} of the unseen boards.", unseen.min(BOARDS_PLOTTED))),
         Figure::table(title("The features"), meanings()),
