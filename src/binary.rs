@@ -1,7 +1,16 @@
-//! What tells this build of playout from every other.
+//! The running binary: its name, and what tells it from every other build.
 
+use std::ffi::OsStr;
 use std::fs::File;
+use std::path::Path;
 use std::sync::LazyLock;
+
+/// The name that the binary was started under, for the commands that messages suggest. One with a
+/// game of its own is not called `playout`.
+pub(crate) fn program() -> String {
+    let started_as = std::env::args_os().next().filter(|_| !cfg!(test)).unwrap_or_default();
+    Path::new(&started_as).file_name().map_or("playout".into(), OsStr::to_string_lossy).into_owned()
+}
 
 /// A hash of the running binary, or of its version if it cannot be read.
 pub(crate) static FINGERPRINT: LazyLock<[u8; 32]> = LazyLock::new(|| {

@@ -18,6 +18,7 @@ mod engine;
 mod error;
 mod games;
 mod job;
+mod numbers;
 mod report;
 mod run;
 mod stats;

@@ -1,6 +1,6 @@
-//! Counts, speeds and times as messages put them.
+//! Counts, speeds, times and lines as messages put them.
 
-use crate::report::numbers::{significant, whole};
+use crate::numbers::{significant, whole};
 
 /// `1 rank`, `64 ranks`, `3 launches`.
 pub(crate) fn counted(count: u64, noun: &str) -> String {
@@ -29,4 +29,12 @@ pub(crate) fn duration(seconds: f64) -> String {
         3600..86_400 => format!("{}h {:02}m", whole / 3600, whole / 60 % 60),
         _ => format!("{}d {:02}h", whole / 86_400, whole / 3600 % 24),
     }
+}
+
+/// Lines of at most `width` columns, broken between words.
+pub(crate) fn wrapped(text: &str, width: usize) -> Vec<String> {
+    let options =
+        textwrap::Options::new(width).break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    textwrap::wrap(&text, options).into_iter().filter(|line| !line.is_empty()).map(String::from).collect()
 }

@@ -56,6 +56,7 @@ pub(crate) fn compare(mut ours: Analysis, theirs: &Analysis) -> Result<Analysis>
         }
         case.sheets = vec![all];
     }
+    ours.is_comparison = true;
     ours.facts.push(("against", theirs.name.clone()));
     Ok(ours)
 }

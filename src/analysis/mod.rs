@@ -7,7 +7,7 @@ pub(crate) use compare::compare;
 use crate::api::{AnyFindings, AnyGame};
 use crate::engine::Part;
 use crate::job::Case;
-use crate::report::numbers;
+use crate::numbers;
 use crate::run::Standing;
 use crate::store::{self, Record, Solved, Stored};
 use crate::{Context, Datum, Entry, Estimates, Figure, Result, Sheet, Solution, Table, Totals, words};
@@ -30,6 +30,8 @@ pub(crate) struct Analysis {
     pub job: String,
     pub cases: Vec<CaseAnalysis>,
     pub figures: Vec<Figure>,
+    /// Whether its tables and figures are what differs from another job.
+    pub is_comparison: bool,
 }
 
 pub(crate) struct CaseAnalysis {
@@ -84,13 +86,15 @@ impl Analysis {
             cases.push(CaseAnalysis { case: case.clone(), games: Some(total.games), estimates, sheets });
             knowns.push((Some(Totals::new(&tables, &total)), solution));
         }
+        let standing = Standing::of_record(path, record, known)?;
         Ok(Self {
             name: path.display().to_string(),
             entry,
             seed: record.seed,
             seeds: record.seeds().into_iter().collect(),
-            digest: Some(record.digest()?),
-            facts: facts(record, &Standing::of_record(path, record, known)?),
+            facts: facts(record, &standing),
+            digest: standing.digest,
+            is_comparison: false,
             job: record.job.clone(),
             figures: figures(entry, &games, &cases, &knowns),
             cases,
@@ -117,6 +121,7 @@ impl Analysis {
             seed: solved.seed,
             seeds: vec![solved.seed],
             digest: None,
+            is_comparison: false,
             facts,
             job: solved.job,
             cases,
@@ -176,11 +181,11 @@ fn facts(record: &Record, standing: &Standing) -> Vec<(&'static str, String)> {
         "time",
         format!(
             "{} in {}",
-            words::duration(record.seconds()),
+            words::duration(record.timesheet().seconds()),
             words::counted(record.launches.len() as u64, "launch")
         ),
     ));
-    facts.push(("core-hours", numbers::significant(record.core_hours(), 3)));
+    facts.push(("core-hours", numbers::significant(record.timesheet().core_hours(), 3)));
     facts.extend(standing.checkpoint.clone().map(|written| ("written", written)));
     facts
 }

@@ -1,6 +1,7 @@
 //! `playout games`.
 
 use super::{Shell, print};
+use crate::binary::program;
 use crate::job::{Job, find_game, plain};
 use crate::{Entry, Result};
 
@@ -16,8 +17,9 @@ pub(super) fn run(args: &Args, shell: &Shell<'_>) -> Result<()> {
     }
     let games = shell.known.iter().map(|&entry| in_brief(entry)).collect::<Result<Vec<_>>>()?;
     print::out(&format!(
-        "{}\n`playout games GAME` explains each of these; `playout new GAME FILE` writes a job.\n",
-        games.join("\n")
+        "{}\n`{program} games GAME` explains each of these; `{program} new GAME FILE` writes a job.\n",
+        games.join("\n"),
+        program = program()
     ))
 }
 
@@ -26,9 +28,13 @@ type Terms = Vec<(String, String)>;
 /// Each heading, with its terms and their meanings.
 fn sections(entry: Entry) -> Result<Vec<(&'static str, Terms)>> {
     let (about, job) = (entry.about, Job::of_defaults(entry)?);
-    let rule = |&(key, meaning): &(&str, &str)| {
-        let default = job.experiment.cases[0].rules.get(key).map(plain).unwrap_or_default();
-        (key.to_owned(), format!("{meaning} [default: {default}]"))
+    let rule = |&(key, meaning): &(&str, &str)| match job.experiment.cases[0]
+        .rules
+        .get(key)
+        .filter(|default| !default.is_null())
+    {
+        Some(default) => (key.to_owned(), format!("{meaning} [default: {}]", plain(default))),
+        None => (key.to_owned(), meaning.to_owned()),
     };
     let table = |table: crate::Table| {
         let axes: Vec<&str> = table.axes.iter().map(|axis| axis.name.as_str()).collect();

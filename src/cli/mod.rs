@@ -16,17 +16,18 @@ mod submit;
 mod train;
 mod verify;
 
+use crate::binary::program;
 use crate::cluster::{Launcher, World, signals};
 use crate::run::Crew;
 use crate::{Context, Entry, Error, Result};
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 /// The odds in a game: exact where that can be done, and simulated on a cluster where it cannot
 #[derive(Parser)]
-#[command(name = "playout", version, max_term_width = 100, after_help = AFTER_HELP)]
+#[command(name = "playout", version, max_term_width = 100)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -38,10 +39,15 @@ struct Cli {
     verbose: u8,
 }
 
-const AFTER_HELP: &str = "\
-Try `playout run set`, or `playout games` to see what there is.
+const EXIT_STATUSES: &str = "Exit status: 0 done; 75 stopped early with a checkpoint, so run it again; 2 bad input; 1 any other failure.";
 
-Exit status: 0 done; 75 stopped early with a checkpoint, so run it again; 2 bad input; 1 any other failure.";
+/// The arguments, with a way to start that suits these games.
+fn grammar(games: &[Entry]) -> clap::Command {
+    let (program, game) = (program(), games.first().map_or("JOB", |entry| entry.about.name));
+    Cli::command().after_help(format!(
+        "Try `{program} run {game}`, or `{program} games` to see what there is.\n{EXIT_STATUSES}"
+    ))
+}
 
 #[derive(Subcommand)]
 enum Command {
@@ -103,7 +109,7 @@ impl Shell<'_> {
 
 /// The whole command line, for these games. Call it from `main`, and return what it returns.
 pub fn main(games: &'static [Entry]) -> ExitCode {
-    let cli = Cli::try_parse();
+    let cli = grammar(games).try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
     let launcher = Launcher::detect();
     let is_root = launcher.is_none_or(|launcher| launcher.rank == 0);
     let (quiet, verbose) = cli.as_ref().map_or((false, 0), |cli| (cli.quiet, cli.verbose));
@@ -172,12 +178,12 @@ fn dispatch(command: Command, shell: &mut Shell<'_>) -> Result<u8> {
         Command::New(args) => new::run(&args, shell),
         Command::Games(args) => games::run(&args, shell),
         Command::Bench(args) => bench::run(&args, shell),
-        Command::Completions { shell } => {
+        Command::Completions { shell: dialect } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "playout", &mut script);
+            clap_complete::generate(dialect, &mut grammar(shell.known), program(), &mut script);
             print::out(&String::from_utf8_lossy(&script))
         }
-        Command::Man => print::out(&print::manual(Cli::command())),
+        Command::Man => print::out(&print::manual(grammar(shell.known).name(program()))),
     }
     .map(|()| 0)
 }

@@ -1,6 +1,7 @@
 //! `playout new`.
 
 use super::{Shell, print};
+use crate::binary::program;
 use crate::job::{Job, as_toml, find_game};
 use crate::{Entry, Error, Estimates, Result};
 use std::io::Write;
@@ -22,14 +23,15 @@ pub(super) fn run(args: &Args, shell: &Shell<'_>) -> Result<()> {
             .hint("name a new file in a folder that exists")
     })?;
     file.write_all(text.as_bytes()).map_err(|error| Error::storage(path, error))?;
-    tracing::info!("wrote {0}; edit it, then `playout run {0}`", path.display());
+    tracing::info!("wrote {0}; edit it, then `{program} run {0}`", path.display(), program = program());
     Ok(())
 }
 
 fn job_text(entry: Entry) -> Result<String> {
     let (about, job) = (entry.about, Job::of_defaults(entry)?);
-    let comment =
-        |text: &str| print::wrapped(text, 98).iter().map(|line| format!("# {line}\n")).collect::<String>();
+    let comment = |text: &str| {
+        crate::words::wrapped(text, 98).iter().map(|line| format!("# {line}\n")).collect::<String>()
+    };
     let mut rules = String::new();
     if let Some((first, _)) = about.presets.first() {
         let names: Vec<&str> = about.presets.iter().map(|preset| preset.0).collect();

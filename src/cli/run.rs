@@ -4,7 +4,7 @@ use super::args::{Format, JobArgs, check_output};
 use super::{Shell, print};
 use crate::analysis::{Analysis, Exactness};
 use crate::engine::Part;
-use crate::job::{Overrides, Source, parse_count, parse_duration};
+use crate::job::{Job, Overrides, Source, parse_count, parse_duration};
 use crate::run::{Request, Run, launch};
 use crate::store::{self, Record};
 use crate::{Cpu, Entry, Result, words};
@@ -69,7 +69,7 @@ impl Options {
 pub(super) fn run(args: &Args, shell: &mut Shell<'_>) -> Result<u8> {
     let request = args.options.request(shell.known)?;
     if args.check {
-        let is_done = check(&request, shell.known)?.limit_reached().is_some();
+        let is_done = check(&request, request.job(shell.known)?)?.limit_reached().is_some();
         return print::out(if is_done { "done\n" } else { "ready\n" }).map(|()| 0);
     }
     let cores = shell.crew.world.cores;
@@ -92,8 +92,7 @@ pub(super) fn run(args: &Args, shell: &mut Shell<'_>) -> Result<u8> {
 }
 
 /// The run as it stands, with every check made that needs no write.
-pub(super) fn check(request: &Request, known: &[Entry]) -> Result<Run> {
-    let job = request.job(known)?;
+pub(super) fn check(request: &Request, job: Job) -> Result<Run> {
     check_output(&request.out)?;
     Run::new(job, store::read_to_resume(&request.out)?.map(|found| found.record), request.part, &request.out)
 }

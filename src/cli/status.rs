@@ -2,8 +2,9 @@
 
 use super::args::Format;
 use super::{Shell, print};
+use crate::binary::program;
 use crate::error::suggest;
-use crate::report::numbers::{significant, whole};
+use crate::numbers::{significant, whole};
 use crate::run::Standing;
 use crate::{Error, Result, Sheet, report, store, words};
 use serde_json::{Value, json};
@@ -29,7 +30,8 @@ pub(super) fn run(args: &Args, shell: &Shell<'_>) -> Result<()> {
     print::out(&match (&args.field, args.format) {
         (Some(field), _) => {
             let fields = rows.columns.iter().map(String::as_str);
-            let hint = suggest(field, fields, "`playout status FILE --format json` shows the fields");
+            let hint =
+                suggest(field, fields, format!("`{} status FILE --format json` shows the fields", program()));
             let column = rows
                 .column(field)
                 .ok_or_else(|| Error::input(format!("unknown field `{field}`")).hint(hint))?;

@@ -1,6 +1,8 @@
 //! `playout submit`.
 
+use super::args::check_output;
 use super::{Shell, print, run};
+use crate::binary::program;
 use crate::cluster::{Profile, Script};
 use crate::run::Run;
 use crate::store::{self, Holder};
@@ -24,16 +26,19 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, shell: &Shell<'_>) -> Result<()> {
     let mut request = args.options.request(shell.known)?;
     let profile = Profile::find(&args.cluster)?;
-    let mut run = run::check(&request, shell.known)?;
+    check_output(&request.out)?;
     if let Some(time) = request.overrides.time.take() {
         // Each allocation is a launch, so the limit must be one that adds up over launches.
-        let total = time.as_secs_f64() + run.record.seconds();
+        let spent =
+            store::read_to_resume(&request.out)?.map_or(0.0, |found| found.record.timesheet().seconds());
+        let total = time.as_secs_f64() + spent;
         let games =
             request.overrides.games.take().map(|games| format!(", games = {games}")).unwrap_or_default();
         request.overrides.set.push(format!("stop={{ time = \"{}ms\"{games} }}", (total * 1e3).ceil()));
-        run = run::check(&request, shell.known)?;
     }
-    if is_settled(&run, &request.out)? {
+    let job = request.job(shell.known)?;
+    let standalone = job.standalone_text();
+    if is_settled(&run::check(&request, job)?, &request.out)? {
         return Ok(());
     }
     let out = std::path::absolute(&request.out).map_err(Error::failure)?;
@@ -54,14 +59,14 @@ pub(super) fn run(args: &Args, shell: &Shell<'_>) -> Result<()> {
     if args.dry_run {
         return print::out(&text);
     }
-    let submitted =
-        pin(&pinned, &request.job(shell.known)?.standalone_text(), &text).and_then(|script| sbatch(&script));
+    let submitted = pin(&pinned, &standalone, &text).and_then(|script| sbatch(&script));
     let job = submitted.inspect_err(|_| drop(std::fs::remove_dir_all(&pinned)))?;
     let (out, log) = (request.out.display(), store::beside(&request.out, "log"));
     tracing::info!(
-        "`playout status {out}` follows it; its log is {}, and its script is in {}",
+        "`{program} status {out}` follows it; its log is {}, and its script is in {}",
         log.display(),
-        pinned.display()
+        pinned.display(),
+        program = program()
     );
     print::out(&format!("Submitted batch job {job}\n"))
 }

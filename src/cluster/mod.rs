@@ -6,6 +6,7 @@ mod mpi;
 #[cfg(not(feature = "mpi"))]
 #[path = "no_mpi.rs"]
 mod mpi;
+mod process;
 mod profile;
 mod script;
 pub(crate) mod signals;
@@ -13,6 +14,7 @@ pub(crate) mod slurm;
 mod world;
 
 pub(crate) use launcher::Launcher;
+pub(crate) use process::Process;
 pub(crate) use profile::Profile;
 pub(crate) use script::Script;
 pub(crate) use world::{Traffic, World};

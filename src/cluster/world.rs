@@ -2,7 +2,7 @@
 
 use super::mpi::Link;
 use super::{Launcher, variable};
-use crate::binary::FINGERPRINT;
+use crate::binary::{FINGERPRINT, program};
 use crate::{Error, Result, bytes};
 use serde::{Serialize, de::DeserializeOwned};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -38,9 +38,8 @@ impl World {
             let cause = format!(
                 "rank {stranger} runs a different binary from rank 0, so its sampler revision may differ"
             );
-            return Err(
-                Error::input(cause).hint("launch the same file on every node; `playout submit` pins a copy")
-            );
+            return Err(Error::input(cause)
+                .hint(format!("launch the same file on every node; `{} submit` pins a copy", program())));
         }
         let sharers = link.as_ref().map_or(1, |link| link.neighbours_with(affinity()));
         let allowed = std::thread::available_parallelism().map_or(1, usize::from);

@@ -22,6 +22,7 @@ pub(crate) use units::{parse_count, parse_duration};
 pub(crate) use values::{as_toml, plain};
 
 use crate::api::{AnyGame, Copies};
+use crate::binary::program;
 use crate::error::suggest;
 use crate::{Entry, Error, Files, Result};
 use serde_json::{Map, Value, json};
@@ -49,7 +50,7 @@ impl Source {
             let text = Files::default().text(job)?;
             if text.contains("\u{89}HDF\n") {
                 return Err(Error::input(format!("{job} is a result, not a job"))
-                    .hint(format!("`playout show {job}` prints it")));
+                    .hint(format!("`{} show {job}` prints it", program())));
             }
             return Ok(Self {
                 name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
@@ -66,7 +67,10 @@ impl Source {
             let hint = suggest(
                 job,
                 built_in.map(|job| job.0),
-                "`playout games` lists the built-in jobs, and `playout new GAME` writes one",
+                format!(
+                    "`{program} games` lists the built-in jobs, and `{program} new GAME` writes one",
+                    program = program()
+                ),
             );
             Error::input(format!("`{job}` is neither a job file nor a built-in job")).hint(hint)
         })?;
@@ -195,8 +199,10 @@ fn header(job: &Section, known: &[Entry]) -> Result<(Entry, u64)> {
     let game = game.ok_or_else(|| {
         job.blame(
             "",
-            Error::input("the job names no `game`")
-                .hint("begin it with game = \"NAME\"; `playout new GAME` writes a job"),
+            Error::input("the job names no `game`").hint(format!(
+                "begin it with game = \"NAME\"; `{program} new GAME` writes a job",
+                program = program()
+            )),
         )
     })?;
     let entry = find_game(known, &game).map_err(|error| job.blame("game", error))?;
@@ -245,7 +251,11 @@ fn check_estimate(game: &dyn AnyGame, name: &str, entry: Entry) -> Result<()> {
     let estimates = crate::Estimates::of_run(game, &Default::default())?;
     estimates.get(name).map(|_| ()).ok_or_else(|| {
         let names = estimates.iter().map(|estimate| estimate.name.as_str());
-        let hint = suggest(name, names, format!("`playout games {}` lists the estimates", entry.about.name));
+        let hint = suggest(
+            name,
+            names,
+            format!("`{program} games {}` lists the estimates", entry.about.name, program = program()),
+        );
         Error::input(format!("unknown estimate `{name}`")).hint(hint)
     })
 }

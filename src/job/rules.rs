@@ -2,6 +2,7 @@
 
 use super::{Section, document};
 use crate::api::looks_like_a_path;
+use crate::binary::program;
 use crate::error::suggest;
 use crate::{About, Error, Files, Result};
 use serde_json::{Map, Value};
@@ -90,7 +91,7 @@ impl Library<'_> {
             }
             None => {
                 let presets = self.about.presets.iter().map(|preset| preset.0);
-                let hint = suggest(name, presets, format!("`playout games {game}` lists the presets"));
+                let hint = suggest(name, presets, format!("`{} games {game}` lists the presets", program()));
                 return Err(
                     Error::input(format!("`{name}` is neither a preset of {game} nor a file")).hint(hint)
                 );

@@ -1,5 +1,6 @@
 //! A table of settings that remembers where each key was written.
 
+use crate::binary::program;
 use crate::error::suggest;
 use crate::{Error, Result};
 use serde::de::DeserializeOwned;
@@ -101,7 +102,7 @@ impl Section {
             |known: &[&str]| known.iter().map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", ");
         match (quoted.split_first(), self.rules_of) {
             (Some((word, known)), Some(game)) if message.starts_with("unknown field") => {
-                let otherwise = format!("`playout games {game}` lists the rules");
+                let otherwise = format!("`{} games {game}` lists the rules", program());
                 Error::input(format!("unknown rule `{path}` for {game}")).hint(suggest(
                     word,
                     known.iter().copied(),
@@ -152,7 +153,9 @@ impl Section {
                     false => Error::input(format!("`{path}` must be {wanted}, not the {found}")),
                 };
                 match self.rules_of {
-                    Some(game) => error.hint(format!("`playout games {game}` says what each rule takes")),
+                    Some(game) => {
+                        error.hint(format!("`{} games {game}` says what each rule takes", program()))
+                    }
                     None => error,
                 }
             }

@@ -38,15 +38,8 @@ pub(super) fn literal(text: &str) -> String {
 
 /// The same, broken between words into lines of about `width` characters.
 pub(super) fn wrapped(text: &str, width: usize) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split_whitespace() {
-        match lines.last_mut() {
-            Some(line) if line.chars().count() + word.chars().count() < width => line.extend([" ", word]),
-            _ => lines.push(word.to_owned()),
-        }
-    }
     let fitted = |line: &String| literal(&console::truncate_str(line, width + width / 2, "…"));
-    lines.iter().map(fitted).collect::<Vec<_>>().join("<br>")
+    crate::words::wrapped(text, width).iter().map(fitted).collect::<Vec<_>>().join("<br>")
 }
 
 pub(super) fn numeric_axis(title: &str) -> Value {

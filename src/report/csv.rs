@@ -3,6 +3,7 @@
 use crate::analysis::{Analysis, CaseAnalysis};
 use crate::job::plain;
 use crate::{Datum, Sheet};
+use itertools::Itertools;
 use std::borrow::Cow;
 
 /// The table that lists the estimates.
@@ -17,8 +18,8 @@ pub(crate) fn csv(analysis: &Analysis, table: &str) -> Option<String> {
         return None;
     }
     // The cases of a sweep over whole tables of rules need not agree on their keys or columns.
-    let keys = distinct(analysis.cases.iter().flat_map(|case| case.case.labels.keys()));
-    let columns = distinct(sheets.iter().flat_map(|(_, sheet)| &sheet.columns));
+    let keys = analysis.cases.iter().flat_map(|case| case.case.labels.keys()).unique().collect_vec();
+    let columns = sheets.iter().flat_map(|(_, sheet)| &sheet.columns).unique().collect_vec();
 
     let rows = sheets.iter().flat_map(|(case, sheet)| {
         let label = |key: &&String| case.case.labels.get(*key).map(plain).map(inert).unwrap_or_default();
@@ -44,12 +45,6 @@ fn write(header: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> String
     }
     let bytes = writer.into_inner().expect("memory takes every byte");
     String::from_utf8(bytes).expect("every field is text")
-}
-
-/// Each item once, in the order of their first appearance.
-pub(super) fn distinct<T: Copy + Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
-    let mut seen = std::collections::BTreeSet::new();
-    items.filter(|&item| seen.insert(item)).collect()
 }
 
 /// A case's table of that name: one of its game's, `estimates` or `rules`.

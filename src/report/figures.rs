@@ -2,9 +2,10 @@
 
 use super::html::{Html, html, table};
 use super::summary::{MOST_ROWS, left_out};
-use super::{grid, heat_map, numbers, plot};
+use super::{grid, heat_map, plot};
 use crate::analysis::Analysis;
 use crate::api::Drawing;
+use crate::numbers;
 use crate::{Datum, Figure, Sheet};
 
 /// A table with more columns takes the page's whole width.

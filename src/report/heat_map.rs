@@ -2,7 +2,7 @@
 
 use super::chart::{self, HEIGHT, extend, literal, wrapped};
 use super::html::Html;
-use super::numbers;
+use crate::numbers;
 use crate::{Datum, HeatMap};
 use serde_json::{Value, json};
 

@@ -9,7 +9,6 @@ mod figures;
 mod grid;
 mod heat_map;
 mod html;
-pub(crate) mod numbers;
 mod plot;
 mod summary;
 #[cfg(test)]
@@ -20,16 +19,12 @@ pub(crate) use csv::{csv, sheet, sheet_csv};
 
 use crate::analysis::Analysis;
 use html::{Html, html};
+use itertools::Itertools;
 
 /// The whole page for these files, side by side.
 pub(crate) fn page(analyses: &[Analysis]) -> String {
     let title = analyses.iter().map(|analysis| analysis.name.as_str()).collect::<Vec<_>>().join(" · ");
-    let mut questions: Vec<&str> = Vec::new();
-    for question in analyses.iter().map(|analysis| analysis.entry.about.summary) {
-        if !questions.contains(&question) {
-            questions.push(question);
-        }
-    }
+    let questions = analyses.iter().map(|analysis| analysis.entry.about.summary).unique();
     let each = |part: fn(&Analysis) -> Html| side_by_side(analyses, part);
     let sections = [
         ("results", "Results", each(summary::headlines)),
@@ -43,7 +38,7 @@ pub(crate) fn page(analyses: &[Analysis]) -> String {
         include_str!("page.html"),
         title = title,
         style = Html::trusted(include_str!("page.css")),
-        questions = questions.iter().map(|question| html!("<p>{}</p>", question)).collect::<Html>(),
+        questions = questions.map(|question| html!("<p>{}</p>", question)).collect::<Html>(),
         links =
             sections.clone().map(|(id, name, _)| html!("<a href=\"#{}\">{}</a>", id, name)).collect::<Html>(),
         sections = sections

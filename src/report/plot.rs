@@ -1,11 +1,11 @@
 //! Lays out a plot for plotly.js: its axes, where each point goes, and each series' colour.
 
 use super::chart::{self, HEIGHT, extend, wrapped};
-use super::csv::distinct;
 use super::html::Html;
-use super::numbers;
 use super::traces::{Placed, Spot};
+use crate::numbers;
 use crate::{Mark, Plot, Point, Series};
+use itertools::Itertools;
 use serde_json::{Value, json};
 use std::collections::HashMap;
 
@@ -27,7 +27,7 @@ pub(super) fn draw(plot: &Plot) -> Html {
         return Html::default();
     }
     let scale = Scale::of(plot);
-    let names = distinct(plot.series.iter().map(|series| series.name.as_str()));
+    let names = plot.series.iter().map(|series| series.name.as_str()).unique().collect_vec();
     let traces = traces(plot, &scale, &names);
 
     let heights = points(plot).flat_map(|point| [point.y, point.ci95.map_or(point.y, |ci95| ci95[1])]);
@@ -69,7 +69,7 @@ fn traces(plot: &Plot, scale: &Scale, names: &[&str]) -> Vec<Value> {
     let mut places: Vec<f64> = places.collect();
     places.sort_by(f64::total_cmp);
     let is_shared = places.windows(2).any(|pair| pair[0] == pair[1]);
-    let slots = distinct(dodged.iter().filter(|_| is_shared).map(|series| series.name.as_str()));
+    let slots = dodged.iter().filter(|_| is_shared).map(|series| series.name.as_str()).unique().collect_vec();
     let has_bars = dodged.iter().any(|series| series.mark == Mark::Bars);
     let room = if has_bars { BAR_ROOM } else { BAR_ROOM / 2.0 };
     let width = room * least_gap(&places) / slots.len().max(1) as f64;

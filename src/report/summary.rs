@@ -1,10 +1,11 @@
 //! What the page says of one file besides its figures: headlines, estimates, downloads and facts.
 
-use super::csv::{ESTIMATES, csv, distinct};
+use super::csv::{ESTIMATES, csv};
 use super::html::{Html, html, table};
-use super::numbers::{Rounding, significant, whole};
 use crate::Estimate;
 use crate::analysis::{Analysis, CaseAnalysis};
+use crate::numbers::{Rounding, significant, whole};
+use itertools::Itertools;
 
 /// A browser lays out this many rows at once without a pause. The downloads have them all.
 pub(super) const MOST_ROWS: usize = 2000;
@@ -49,14 +50,14 @@ fn headlines_by_case(cases: &[CaseAnalysis]) -> Html {
     let shown = &cases[..cases.len().min(MOST_ROWS)];
     let all = shown.iter().flat_map(|case| case.estimates.iter());
     let all: Vec<&Estimate> = all.filter(|estimate| estimate.headline.is_some()).collect();
-    let names = distinct(all.iter().map(|estimate| estimate.name.as_str()));
+    let names = all.iter().map(|estimate| estimate.name.as_str()).unique().collect_vec();
     if names.is_empty() {
         return Html::default();
     }
     // Words that differ from case to case cannot head a column.
     let title = |&name: &&str| {
         let named = all.iter().filter(|estimate| estimate.name == name);
-        match distinct(named.filter_map(|estimate| estimate.headline.as_deref()))[..] {
+        match named.filter_map(|estimate| estimate.headline.as_deref()).unique().collect_vec()[..] {
             [words] => capitalised(words),
             _ => name.to_owned(),
         }
@@ -170,7 +171,8 @@ pub(super) fn downloads(analysis: &Analysis) -> Html {
             prose(&capitalised(about))
         ))
     };
-    let names = distinct([ESTIMATES].into_iter().chain(sheets().map(|sheet| sheet.name.as_str())));
+    let names =
+        [ESTIMATES].into_iter().chain(sheets().map(|sheet| sheet.name.as_str())).unique().collect_vec();
     names
         .into_iter()
         .filter_map(download)
@@ -185,7 +187,7 @@ pub(super) fn facts(analysis: &Analysis) -> Html {
     if let Some(digest) = &analysis.digest {
         facts.extend([("seed", analysis.seed.to_string()), ("digest", digest.clone())]);
     }
-    let terms = distinct(facts.iter().map(|fact| fact.0));
+    let terms = facts.iter().map(|fact| fact.0).unique().collect_vec();
     let facts = terms.iter().filter_map(|&term| facts.iter().find(|fact| fact.0 == term));
     html!(
         "<dl class=\"terms\">{}</dl><pre>{}</pre>",

@@ -19,6 +19,7 @@ fn analysis(cases: Vec<CaseAnalysis>, figures: Vec<Figure>) -> Analysis {
         seed: 0,
         seeds: vec![0],
         digest: None,
+        is_comparison: false,
         facts: Vec::new(),
         job,
         cases,

@@ -1,8 +1,8 @@
 //! One series as plotly.js's traces: its marks, its intervals and its exact values.
 
 use super::chart::{INK, extend, literal, wrapped};
-use super::numbers::{self, Rounding};
 use super::plot::least_gap;
+use crate::numbers::{self, Rounding};
 use crate::{Mark, Plot, Point, Series};
 use serde_json::{Value, json};
 

@@ -211,7 +211,7 @@ impl Stint<'_> {
             if allocated == Some(0.0) {
                 return Ok(Reason::Allocation.into());
             }
-            let allowed = self.run.record.time_left().map(|(left, _)| left);
+            let allowed = self.run.record.timesheet().time_left().map(|(left, _)| left);
             let seconds = self.launch().seconds;
             hand_out(crew, self.run, threads, seconds, allowed.into_iter().chain(allocated).reduce(f64::min));
 
@@ -258,7 +258,7 @@ impl Stint<'_> {
             games: record.games(),
             games_a_second,
             seconds,
-            seconds_left: record.seconds_left(games_left, games_a_second),
+            seconds_left: record.timesheet().seconds_left(games_left, games_a_second),
         }
     }
 

@@ -83,7 +83,7 @@ impl Run {
         if self.plan.is_finished() {
             return Some(if self.plan.is_precise() { Reason::Precision } else { Reason::Games });
         }
-        self.record.time_left().filter(|(left, _)| *left <= 0.0).map(|(_, reason)| reason)
+        self.record.timesheet().time_left().filter(|(left, _)| *left <= 0.0).map(|(_, reason)| reason)
     }
 }
 
@@ -104,16 +104,8 @@ fn carry_over(earlier: Record, record: &mut Record) -> Result<()> {
         return Err(Error::input(format!("it holds a different experiment{lines}"))
             .hint("give this job a file of its own with --out; a job resumes a file only if it includes all the file's cases"));
     }
-    for (case, ledger) in earlier.experiment.cases.iter().zip(earlier.ledgers) {
-        let place = &mut record.ledgers[record.experiment.place_of(case).expect("no case is missing")];
-        if place.size != ledger.size {
-            return Err(Error::input(
-                "its blocks are of another size, though its sampler revision is the same",
-            )
-            .hint("resume it with the binary that wrote it"));
-        }
-        *place = ledger;
-    }
-    record.launches = earlier.launches;
-    Ok(())
+    record.take_in(earlier, |blank, played| {
+        *blank = played;
+        Ok(())
+    })
 }

@@ -1,7 +1,7 @@
 //! How a run stands, from its file and its lease.
 
 use crate::engine::{Games, Part, Plan};
-use crate::store::{self, Ending, Holder, Reason, Record};
+use crate::store::{self, Ending, Holder, Reason, Record, Timesheet};
 use crate::{Entry, Result};
 use serde::Serialize;
 use std::path::Path;
@@ -42,20 +42,14 @@ pub(crate) struct Standing {
 impl Standing {
     pub fn read(path: &Path, known: &[Entry]) -> Result<Self> {
         // The lease comes first: a run that ends in between has by then recorded why.
-        let holder = Holder::of(&store::real_path(path)).map(|holder| (holder.is_alive(), holder));
-        match holder {
+        match holder_of(path) {
             Some(holder) if !path.exists() => Ok(Self::of_launch(path, None, Some(holder))),
             holder => Self::of(path, &store::read_run(path)?, holder, known),
         }
     }
 
     pub fn of_record(path: &Path, record: &Record, known: &[Entry]) -> Result<Self> {
-        Self::of(
-            path,
-            record,
-            Holder::of(&store::real_path(path)).map(|holder| (holder.is_alive(), holder)),
-            known,
-        )
+        Self::of(path, record, holder_of(path), known)
     }
 
     fn of(path: &Path, record: &Record, holder: Option<(bool, Holder)>, known: &[Entry]) -> Result<Self> {
@@ -63,12 +57,13 @@ impl Standing {
         let unsaved = standing.games_played - standing.games;
         let games_left = games_left(record, known)?.map(|left| left.saturating_sub(unsaved));
         let speed = standing.games_per_second.unwrap_or(0.0);
-        let mut now = record.clone();
+        let mut launches = record.launches.clone();
         if let (true, Some(launch)) =
-            (standing.alive, now.launches.last_mut().filter(|launch| launch.ending.reason == Reason::Running))
+            (standing.alive, launches.last_mut().filter(|launch| launch.ending.reason == Reason::Running))
         {
             launch.seconds = launch.seconds.max(store::now().saturating_sub(launch.started) as f64);
         }
+        let now = Timesheet { stop: &record.stop, launches: &launches };
         (standing.seconds, standing.core_hours) = (now.seconds(), now.core_hours());
         let (played, left) = (standing.games_played as f64, now.seconds_left(games_left, speed));
         let by_games = games_left.map(|left| played / (played + left as f64));
@@ -144,6 +139,11 @@ impl Standing {
             digest: None,
         }
     }
+}
+
+/// Whether the holder of a result's lease is alive, and who it is.
+fn holder_of(path: &Path) -> Option<(bool, Holder)> {
+    Holder::of(&store::real_path(path)).map(|holder| (holder.is_alive(), holder))
 }
 
 /// How many more games the last launch's job asks for, if that can be said.

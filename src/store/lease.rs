@@ -2,6 +2,8 @@
 //! which cluster file systems often lack.
 
 use super::{Ending, beside, durable::folder_of, now};
+use crate::binary::program;
+use crate::cluster::Process;
 use crate::job::parse_duration;
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
@@ -51,8 +53,10 @@ impl Holder {
 
     /// The error for whoever else wants to write `result`.
     pub fn refusal(&self, result: &Path) -> Error {
-        Error::input(format!("{} is being written by {}", result.display(), describe(self)))
-            .hint("`playout status` shows how far it is; stop it first, or name another file with --out")
+        Error::input(format!("{} is being written by {}", result.display(), describe(self))).hint(format!(
+            "`{} status` shows how far it is; stop it first, or name another file with --out",
+            program()
+        ))
     }
 
     fn known_alive(&self) -> Option<bool> {
@@ -96,11 +100,9 @@ fn birth(pid: u32) -> Option<String> {
         return (exists || io::Error::last_os_error().kind() == ErrorKind::PermissionDenied)
             .then(String::new);
     }
-    let stat = fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
-    let fields: Vec<&str> = stat.rsplit_once(") ")?.1.split(' ').collect();
+    let process = Process::of(pid).filter(|process| !process.is_zombie)?;
     let boot = fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default();
-    let is_zombie = matches!(*fields.first()?, "Z" | "X");
-    (!is_zombie).then_some(format!("{} {}", boot.trim(), fields.get(19)?))
+    Some(format!("{} {}", boot.trim(), process.started))
 }
 
 /// The right to write one result. Dropping it gives that up.

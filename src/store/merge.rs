@@ -1,6 +1,7 @@
 //! Adds up results of one experiment that share no game.
 
-use super::{Reason, Record, read_run};
+use super::{Record, read_run};
+use crate::engine::Ledger;
 use crate::{Error, Result};
 use std::path::PathBuf;
 
@@ -24,8 +25,7 @@ pub(crate) fn merge(paths: &[PathBuf]) -> Result<Record> {
     }
     sum.ledgers.iter_mut().for_each(|ledger| ledger.join_parts());
     // The sum is a snapshot: no launch is writing it.
-    let unended = sum.launches.iter_mut().filter(|launch| launch.ending.reason == Reason::Running);
-    unended.for_each(|launch| launch.ending = Reason::Killed.into());
+    sum.close_launches(None);
     sum.launches.sort_by_key(|launch| launch.started);
     Ok(sum)
 }
@@ -48,15 +48,5 @@ fn add(sum: &mut Record, more: Record) -> Result<()> {
         return Err(Error::input(format!("they are different experiments{lines}"))
             .hint("only results with the same rules, cases and sampler revision add up"));
     }
-    for (case, ledger) in theirs.cases.iter().zip(more.ledgers) {
-        let place = &mut sum.ledgers[ours.place_of(case).expect("no case is missing")];
-        if place.size != ledger.size {
-            return Err(Error::input(
-                "their blocks are of different sizes, so different samplers played them",
-            ));
-        }
-        place.absorb(ledger)?;
-    }
-    sum.launches.extend(more.launches);
-    Ok(())
+    sum.take_in(more, Ledger::absorb)
 }

@@ -11,6 +11,7 @@ mod record;
 mod seal;
 mod sheets;
 mod tables;
+mod timesheet;
 mod write;
 mod writer;
 
@@ -20,6 +21,7 @@ pub(crate) use lease::Holder;
 pub(crate) use merge::merge;
 pub(crate) use read::{Stored, is_sealed, read, read_run, read_to_resume};
 pub(crate) use record::{Record, Solved};
+pub(crate) use timesheet::Timesheet;
 pub(crate) use write::solved_file;
 pub(crate) use writer::{Writer, real_path};
 

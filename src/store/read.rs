@@ -3,6 +3,7 @@
 use super::seal::{Flaw, unseal};
 use super::write::LedgerRow;
 use super::{FORMAT, Record, Solved, beside, h5, sheets, tables};
+use crate::binary::program;
 use crate::engine::{Ledger, Part, Span};
 use crate::job::{Case, Experiment};
 use crate::stats::{GROUPS, Groups};
@@ -86,7 +87,7 @@ fn contents(path: &Path) -> io::Result<Vec<u8>> {
 fn unreadable(path: &Path, error: &io::Error) -> Error {
     let cause = format!("cannot read {}: {error}", path.display());
     match error.kind() {
-        ErrorKind::NotFound => Error::input(cause).hint("`playout run JOB` writes a result"),
+        ErrorKind::NotFound => Error::input(cause).hint(format!("`{} run JOB` writes a result", program())),
         ErrorKind::PermissionDenied | ErrorKind::IsADirectory | ErrorKind::NotADirectory => {
             Error::input(cause)
         }
@@ -101,7 +102,7 @@ fn refusal(path: &Path, flaw: &Flaw) -> Error {
             .hint("it is left as it is; name another file"),
         Flaw::Damaged => {
             Error::failure(format!("{name} is damaged: it is cut short, or its checksum is wrong"))
-                .hint(format!("`playout run` falls back to {name}.prev, which `show` reads too"))
+                .hint(format!("`{} run` falls back to {name}.prev, which `show` reads too", program()))
         }
         Flaw::Newer(format) => {
             Error::input(format!("{name} has format {format}, and this playout reads up to format {FORMAT}"))

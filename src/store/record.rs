@@ -1,9 +1,9 @@
 //! What a file holds, in memory.
 
-use super::{Launch, Reason};
+use super::{Ending, Launch, Reason, Timesheet};
 use crate::engine::Ledger;
 use crate::job::{Experiment, Stop};
-use crate::{Result, Solution};
+use crate::{Error, Result, Solution};
 use std::collections::BTreeSet;
 
 /// A run's result, which is also its checkpoint.
@@ -55,38 +55,32 @@ impl Record {
             })
     }
 
-    pub fn seconds(&self) -> f64 {
-        self.launches.iter().fold(0.0, |seconds, launch| seconds + launch.seconds)
+    /// Takes in the launches of `other`, and has `join` put each of its ledgers with that of the same
+    /// case here. No case may be missing.
+    pub fn take_in(&mut self, other: Self, join: impl Fn(&mut Ledger, Ledger) -> Result<()>) -> Result<()> {
+        for (case, theirs) in other.experiment.cases.iter().zip(other.ledgers) {
+            let ours = &mut self.ledgers[self.experiment.place_of(case).expect("no case is missing")];
+            if ours.size != theirs.size {
+                return Err(Error::input(
+                    "its blocks are of another size, though its sampler revision is the same",
+                )
+                .hint("it takes the binary that wrote it"));
+            }
+            join(ours, theirs)?;
+        }
+        self.launches.extend(other.launches);
+        Ok(())
     }
 
-    pub fn core_hours(&self) -> f64 {
-        self.launches
-            .iter()
-            .fold(0.0, |hours, launch| hours + launch.seconds * launch.threads as f64 / 3600.0)
+    /// Ends the launches that could not say why they ended: as `note` says, or else as killed.
+    pub fn close_launches(&mut self, mut note: Option<Ending>) {
+        for launch in self.launches.iter_mut().filter(|launch| launch.ending.reason == Reason::Running) {
+            launch.ending = note.take().unwrap_or(Reason::Killed.into());
+        }
     }
 
-    /// The seconds until the nearest limit on time, and which limit that is.
-    pub fn time_left(&self) -> Option<(f64, Reason)> {
-        let last = self.launches.last();
-        let running = last
-            .filter(|launch| launch.ending.reason == Reason::Running)
-            .map_or(0.0, |launch| launch.seconds);
-        let threads = last.map_or(1, |launch| launch.threads) as f64;
-        let limits = [
-            self.stop.time.map(|time| (time.as_secs_f64() - self.seconds(), Reason::Time)),
-            self.stop.launch_time.map(|time| (time.as_secs_f64() - running, Reason::Time)),
-            self.stop
-                .core_hours
-                .map(|hours| ((hours - self.core_hours()) * 3600.0 / threads, Reason::CoreHours)),
-        ];
-        limits.into_iter().flatten().min_by(|a, b| a.0.total_cmp(&b.0))
-    }
-
-    /// The seconds until the run is done, at this speed.
-    pub fn seconds_left(&self, games_left: Option<u64>, games_a_second: f64) -> Option<f64> {
-        let by_games =
-            games_left.map(|games| games as f64 / games_a_second).filter(|seconds| seconds.is_finite());
-        by_games.into_iter().chain(self.time_left().map(|(left, _)| left.max(0.0))).reduce(f64::min)
+    pub fn timesheet(&self) -> Timesheet<'_> {
+        Timesheet { stop: &self.stop, launches: &self.launches }
     }
 
     /// A hash of the game counts and counters. The order of the cases does not matter.

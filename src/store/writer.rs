@@ -2,7 +2,7 @@
 
 use super::durable::{duplicate, fill, sync_folder};
 use super::lease::Lease;
-use super::{Ending, Reason, Record, beside, now, read_to_resume, write::run_file};
+use super::{Ending, Record, beside, now, read_to_resume, write::run_file};
 use crate::api::AnyGame;
 use crate::{Error, Result, Solution};
 use std::fs::{self, File};
@@ -45,11 +45,9 @@ impl Writer {
             );
         }
         let mut record = found.map(|found| found.record);
-        let unended = record
-            .iter_mut()
-            .flat_map(|record| &mut record.launches)
-            .filter(|launch| launch.ending.reason == Reason::Running);
-        unended.for_each(|launch| launch.ending = lease.inherited.take().unwrap_or(Reason::Killed.into()));
+        if let Some(record) = &mut record {
+            record.close_launches(lease.inherited.take());
+        }
         Ok((Self { name: name.to_owned(), path, lease, current }, record))
     }
 

@@ -3,14 +3,22 @@
 use super::text::{columns, facts, heading, sheet};
 use super::{figures, json::json};
 use crate::analysis::{Analysis, CaseAnalysis};
+use crate::binary::program;
 use crate::cli::args::Format;
 use crate::error::suggest;
-use crate::report::{self, numbers};
 use crate::{Error, Estimate, Result, words};
+use crate::{numbers, report};
+use itertools::Itertools;
 
 /// All the estimates, or else one table.
 pub(in crate::cli) fn analysis(analysis: &Analysis, format: Format, table: Option<&str>) -> Result<String> {
-    let own = own_tables(analysis);
+    let own = analysis
+        .cases
+        .iter()
+        .flat_map(|case| &case.sheets)
+        .map(|sheet| sheet.name.as_str())
+        .unique()
+        .collect_vec();
     let known: Vec<&str> = ["estimates", "rules"]
         .into_iter()
         .filter(|name| !own.contains(name))
@@ -30,14 +38,14 @@ pub(in crate::cli) fn analysis(analysis: &Analysis, format: Format, table: Optio
             return Err(Error::input(cause).hint(hint));
         }
     };
-    let is_comparison = own == ["differences"];
+
     Ok(match format {
-        Format::Json => json(analysis, if is_comparison { &own } else { &tables }),
+        Format::Json => json(analysis, if analysis.is_comparison { &own } else { &tables }),
         Format::Csv => report::csv(analysis, table.unwrap_or("estimates")).unwrap_or_default(),
         Format::Text if table.is_some() => {
             tables.iter().map(|table| table_text(analysis, table)).collect::<Vec<_>>().join("\n")
         }
-        Format::Text if is_comparison => figures(&analysis.figures).trim_start().to_owned(),
+        Format::Text if analysis.is_comparison => figures(&analysis.figures).trim_start().to_owned(),
         Format::Text => {
             let estimates =
                 each_case(analysis, |case| estimates(case.estimates.iter().map(|one| (&one.name, one))));
@@ -63,7 +71,8 @@ pub(in crate::cli) fn headlines(analysis: &Analysis) -> String {
         }
     };
     let name = shlex::try_quote(&analysis.name).unwrap_or_default();
-    let next = format!("\nMore: `playout show {name}` and `playout report {name}`\n");
+    let next =
+        format!("\nMore: `{program} show {name}` and `{program} report {name}`\n", program = program());
     format!(
         "{}{}{}{}",
         summary(analysis),
@@ -71,16 +80,6 @@ pub(in crate::cli) fn headlines(analysis: &Analysis) -> String {
         figures(&analysis.figures),
         super::harmless(&next)
     )
-}
-
-fn own_tables(analysis: &Analysis) -> Vec<&str> {
-    let mut names = Vec::new();
-    for sheet in analysis.cases.iter().flat_map(|case| &case.sheets) {
-        if !names.contains(&sheet.name.as_str()) {
-            names.push(sheet.name.as_str());
-        }
-    }
-    names
 }
 
 fn summary(analysis: &Analysis) -> String {

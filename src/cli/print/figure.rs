@@ -4,6 +4,7 @@ use super::text::{harmless, heading, paragraph, sheet};
 use crate::api::Drawing;
 use crate::{Figure, Grid, Tone};
 use console::{Alignment, Style, measure_text_width, pad_str};
+use itertools::Itertools;
 
 /// Those of `figures` that are meant for the terminal, each after a blank line.
 pub(in crate::cli) fn figures(figures: &[Figure]) -> String {
@@ -20,13 +21,10 @@ pub(in crate::cli) fn figures(figures: &[Figure]) -> String {
 }
 
 fn grids(grids: &[Grid]) -> String {
-    let mut legend: Vec<String> = Vec::new();
-    for (tone, meaning) in grids.iter().flat_map(|grid| &grid.legend) {
-        let entry = paint(*tone).apply_to(format!(" {} ", harmless(meaning))).to_string();
-        if !legend.contains(&entry) {
-            legend.push(entry);
-        }
-    }
+    let entry = |(tone, meaning): &(Tone, String)| {
+        paint(*tone).apply_to(format!(" {} ", harmless(meaning))).to_string()
+    };
+    let legend = grids.iter().flat_map(|grid| &grid.legend).map(entry).unique().collect_vec();
     let legend: String = legend.chunks(3).map(|entries| format!("  {}\n", entries.join("  "))).collect();
     grids.iter().map(grid).chain((!legend.is_empty()).then_some(legend)).collect::<Vec<_>>().join("\n")
 }

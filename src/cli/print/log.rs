@@ -1,5 +1,6 @@
 //! Logs and progress: a bar on a terminal, a line now and then in a batch log.
 
+use crate::cluster::Process;
 use crate::{run, words};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::io::{IsTerminal, Write};
@@ -39,16 +40,7 @@ pub(in crate::cli) fn start(quiet: bool, verbose: u8) -> Progress {
 
 /// Whether the `mpirun` above this rank writes to a terminal. A rank's own standard error is a pipe.
 fn launcher_is_on_terminal() -> bool {
-    let parent = |pid: &u32| {
-        std::fs::read_to_string(format!("/proc/{pid}/stat"))
-            .ok()?
-            .rsplit_once(") ")?
-            .1
-            .split(' ')
-            .nth(1)?
-            .parse()
-            .ok()
-    };
+    let parent = |&pid: &u32| Process::of(pid).map(|process| process.parent);
     let is_launcher = |pid: &u32| {
         let name = std::fs::read_to_string(format!("/proc/{pid}/comm")).unwrap_or_default();
         ["mpirun", "mpiexec", "orterun", "prterun"].iter().any(|launcher| name.starts_with(launcher))

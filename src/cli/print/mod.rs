@@ -11,7 +11,7 @@ pub(super) use analysis::{analysis, headlines};
 pub(super) use figure::figures;
 pub(super) use log::{Progress, start};
 pub(super) use manual::manual;
-pub(super) use text::{facts, harmless, heading, sheet, wrapped};
+pub(super) use text::{facts, harmless, heading, sheet};
 
 use crate::{Error, Result};
 use std::io::{ErrorKind, Write};

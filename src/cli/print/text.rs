@@ -1,6 +1,7 @@
 //! Headings, lists and tables in columns.
 
-use crate::report::numbers;
+use crate::numbers;
+use crate::words::wrapped;
 use crate::{Datum, Sheet};
 use console::{Alignment, measure_text_width, pad_str, style};
 
@@ -13,20 +14,6 @@ pub(in crate::cli) fn harmless(text: &str) -> String {
 
 pub(in crate::cli) fn heading(title: &str) -> String {
     format!("{}\n", style(harmless(title)).bold())
-}
-
-/// Lines of at most `width` columns, broken between words.
-pub(in crate::cli) fn wrapped(text: &str, width: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split_whitespace() {
-        match lines.last_mut() {
-            Some(line) if measure_text_width(line) + 1 + measure_text_width(word) <= width => {
-                *line += &format!(" {word}")
-            }
-            _ => lines.push(word.to_owned()),
-        }
-    }
-    lines
 }
 
 pub(super) fn paragraph(text: &str) -> String {

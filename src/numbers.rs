@@ -1,4 +1,4 @@
-//! Numbers as the page prints them. The downloads keep every digit.
+//! Numbers as people read them. CSV and JSON keep every digit.
 
 use crate::Datum;
 
