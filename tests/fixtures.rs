@@ -32,6 +32,12 @@ const FORMAT_1: &[(&str, u64, &str, &str)] = &[
         "2dac9240118ea3530be0d51759cb228d3191d836d1362cfd946da2d811c5cc35",
     ),
     (
+        "network",
+        1500,
+        "8228b1fd14a607bd6bd12392f80017184556d7ac159459ee2c71d829115a8137",
+        "1df1342e44596499a30c3088089ba12f3c66a14f8509b38642fd753fcbfe51d7",
+    ),
+    (
         "blackjack",
         701,
         "fdc4034c0ae9db7037a9421705fd72bc4048e07fbfa5d7b8af532fd543c10bfd",
@@ -62,6 +68,16 @@ fn files_of_format_1_open_and_resume() {
         assert_has(&sandbox.run(&format!("run {job} --games {}", 3 * games)).expect(0).stderr, &["resuming"]);
         assert_eq!(sandbox.digest(&result), extended, "{name}");
     }
+}
+
+#[test]
+fn a_network_of_format_1_trains_on() {
+    let sandbox = Sandbox::new();
+    for file in ["network.toml", "network.net"] {
+        sandbox.write(file, std::fs::read(format!("{PROJECT}/tests/fixtures/format-1/{file}")).unwrap());
+    }
+    let log = sandbox.run("train network.toml --set train.rounds=3").expect(0).stderr;
+    assert!(log.contains("round 3") && !log.contains("round 2"), "{log}");
 }
 
 #[test]

@@ -47,6 +47,13 @@ fn it_names_the_packages_where_it_may_not_install() {
 }
 
 #[test]
+fn a_build_without_mpi_asks_for_none() {
+    let log = set_up("threads", &["apt-get"], &[("PLAYOUT_NO_INSTALL", "1")]).expect(1).stderr;
+    assert_has(&log, &["pkg-config"]);
+    assert!(!log.contains("mpi"), "{log}");
+}
+
+#[test]
 fn it_installs_nothing_beside_a_cluster_s_modules() {
     let outcome = set_up("test", &["apt-get", "mpicc", "mpirun", "h5cc"], &[]).expect(0);
     assert!(!outcome.stderr.contains("called:"), "{}", outcome.stderr);

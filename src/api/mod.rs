@@ -38,7 +38,8 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// count anything differently for the same stream.
     const SAMPLER: u32 = 1;
 
-    /// The keys of `[rules]`. Give the type `#[serde(default, deny_unknown_fields)]`.
+    /// The keys of `[rules]`. Give the type `#[serde(default, deny_unknown_fields)]`. A result
+    /// resumes only under the defaults that it began with, though rules may be added.
     type Rules: Default + Serialize + DeserializeOwned;
 
     /// Checks the rules and reads the files that they name. Every command calls this, for every

@@ -20,7 +20,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, shell: &Shell<'_>) -> Result<()> {
     // The lease comes first, so that an input that is also the output cannot grow once it is read.
     let (mut writer, earlier) = Writer::open(&args.out)?;
-    let mut sum = store::merge(&args.files)?;
+    let mut sum = store::merge(&args.files, shell.known)?;
     let is_an_input = args.files.iter().any(|file| file.canonicalize().ok() == args.out.canonicalize().ok());
     if earlier.is_some_and(|earlier| !is_an_input && !sum.includes(&earlier)) {
         return Err(Error::input(format!("{} holds games that the sum would not", args.out.display()))

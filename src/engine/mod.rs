@@ -15,7 +15,7 @@ pub(crate) use blocks::{Dealer, group_of};
 pub(crate) use cpu::Cpu;
 pub(crate) use ledger::{Ledger, Part, Span};
 pub(crate) use plan::Plan;
-pub(crate) use replay::replay;
+pub(crate) use replay::{plays_as_before, replay};
 pub(crate) use round::{Played, Round, Sample};
 pub(crate) use shares::Shares;
 pub use stream::Stream;

@@ -1,4 +1,4 @@
-//! Plays blocks again on the portable kernel, to check a ledger.
+//! Plays blocks again, to check a ledger.
 
 use super::{Dealer, Ledger, Sample, Span, group_of, stream_key};
 use crate::api::AnyGame;
@@ -13,7 +13,23 @@ pub(crate) struct Replayed {
     pub groups: usize,
 }
 
-/// Replays the samples and short blocks, then as many whole groups as `budget` has time for.
+/// Whether the latest of a case's samples, which is among its largest, comes out the same when played again.
+pub(crate) fn plays_as_before(
+    game: &dyn AnyGame,
+    name: &str,
+    identity: &str,
+    samples: &[Sample],
+    cpu: Cpu,
+) -> bool {
+    samples.iter().max_by_key(|sample| sample.block).is_none_or(|sample| {
+        let tally =
+            Dealer::new(game, stream_key(name, sample.seed, identity), cpu).play(sample.block, u64::MAX);
+        Sample::of(sample.seed, sample.block, &tally) == *sample
+    })
+}
+
+/// On the portable kernel, replays the samples and short blocks, then as many whole groups as `budget`
+/// has time for.
 pub(crate) fn replay(
     game: &dyn AnyGame,
     name: &str,

@@ -41,6 +41,23 @@ impl Experiment {
         Ok((entry, self.cases.iter().map(build).collect::<Result<_>>()?))
     }
 
+    /// Refuses a stored experiment whose rules would now have other identities. An identity leaves out
+    /// what is at its default, so once a default changes, it could pass for that of other rules.
+    pub fn check_identities(&self, known: &[Entry]) -> Result<()> {
+        let (entry, games) = self.games(known)?;
+        let defaults = (entry.build)(&Section::default(), &Files::default())?.identity();
+        if self
+            .cases
+            .iter()
+            .zip(&games)
+            .all(|(case, game)| identity(game.as_ref(), &defaults) == case.identity)
+        {
+            return Ok(());
+        }
+        Err(Error::input(format!("the default rules of {} have changed since it was written", self.game))
+            .hint("use the binary that wrote it, or start a new file with --out"))
+    }
+
     pub fn place_of(&self, case: &Case) -> Option<usize> {
         self.cases.iter().position(|ours| ours.identity == case.identity)
     }

@@ -1,6 +1,7 @@
 //! Measures the engine's speed on a job, with no file.
 
 use super::crew::{Crew, Event};
+use super::muster::muster;
 use super::{Run, lead};
 use crate::api::AnyGame;
 use crate::engine::{Dealer, Part};
@@ -21,7 +22,7 @@ pub(crate) fn measure(
     let interrupted = |ending: crate::store::Ending| {
         Error::failure(format!("the benchmark was stopped: {}", ending.detail))
     };
-    let (strength, _) = lead::muster(crew, &run, context)?.map_err(interrupted)?;
+    let (strength, _) = muster(crew, &run, context)?.map_err(interrupted)?;
     let began = Instant::now();
     // Every round that is handed out is waited for, so none is lost and none reaches the next measurement.
     loop {

@@ -41,6 +41,10 @@ pub(super) struct Prepared {
 }
 
 impl Prepared {
+    pub fn of_case(&self, case: usize) -> &[u8] {
+        &self.distinct[self.of_case[case]]
+    }
+
     pub fn push(&mut self, bytes: Vec<u8>) {
         let known = self.distinct.iter().position(|known| *known == bytes);
         self.of_case.push(known.unwrap_or(self.distinct.len()));
@@ -133,10 +137,7 @@ impl Crew {
         self.rounds.clear();
 
         let (_, mut games) = experiment.games(self.known)?;
-        games
-            .iter_mut()
-            .zip(&prepared.of_case)
-            .try_for_each(|(game, &bytes)| game.load(&prepared.distinct[bytes]))?;
+        games.iter_mut().enumerate().try_for_each(|(case, game)| game.load(prepared.of_case(case)))?;
         let cpu = Cpu::chosen()?;
         self.workers = Some(Workers::start(&Games::from(games), self.threads, cpu)?);
         self.members[0] =

@@ -1,9 +1,9 @@
 //! Rank 0's launch: hand out rounds, checkpoint, and stop for the right reason.
 
-use super::crew::{Crew, Event, Prepared, Strength};
+use super::crew::{Crew, Event};
+use super::muster::{attend, muster};
 use super::{Request, Run};
 use crate::cluster::slurm::Deadline;
-use crate::engine::Games;
 use crate::job::Job;
 use crate::store::{Ending, Launch, Reason, Writer};
 use crate::words::counted;
@@ -107,57 +107,6 @@ fn lead(
     crew.dismiss();
     stint.log_costs(crew);
     stint.close(ending)
-}
-
-/// Something to go on with, or the reason to stop first.
-type OrHalt<T> = Result<T, Ending>;
-
-/// Does slow work on another thread, while this one listens for a reason to stop.
-fn attend<T: Send + 'static>(
-    crew: &mut Crew,
-    work: impl FnOnce() -> Result<T> + Send + 'static,
-) -> Result<OrHalt<T>> {
-    let worker = std::thread::spawn(work);
-    while !worker.is_finished() {
-        if let Some(Event::Halt(ending)) = crew.step() {
-            return ending.into_result().map(Err);
-        }
-    }
-    worker.join().unwrap_or_else(|panic| Err(Error::panic(&*panic))).map(Ok)
-}
-
-/// Prepares each case once, and gets every rank ready. Also finds the exact values that come cheap.
-pub(super) fn muster(
-    crew: &mut Crew,
-    run: &Run,
-    context: &Context,
-) -> Result<OrHalt<(Strength, Vec<Solution>)>> {
-    let (games, context) = (run.games.clone(), context.clone());
-    let (prepared, exact) = match attend(crew, move || prepare(&games, &context))? {
-        Ok(prepared) => prepared,
-        Err(ending) => return Ok(Err(ending)),
-    };
-    crew.start(run.record.experiment.clone(), prepared)?;
-    loop {
-        match crew.step() {
-            Some(Event::Ready(strength)) => return Ok(Ok((strength, exact))),
-            Some(Event::Halt(ending)) => return Ok(Err(ending)),
-            _ => {}
-        }
-    }
-}
-
-fn prepare(games: &Games, context: &Context) -> Result<(Prepared, Vec<Solution>)> {
-    let mut prepared = Prepared::default();
-    for game in games.iter() {
-        prepared.push(game.prepare(context)?);
-    }
-    let (hurried, began) = (context.hurried(), Instant::now());
-    let exact = games
-        .iter()
-        .take_while(|_| began.elapsed().as_secs() < 2)
-        .map(|game| game.exact(&hurried).unwrap_or_default());
-    Ok((prepared, exact.collect()))
 }
 
 /// Hands out rounds until enough are out. They are short while the run is young and near its end,

@@ -3,6 +3,7 @@
 mod bench;
 mod crew;
 mod lead;
+mod muster;
 mod resume;
 mod standing;
 

@@ -50,6 +50,7 @@ fn drop_twins(job: &mut Job) {
 
 /// A job, with all that has been played of it.
 pub(crate) struct Run {
+    pub entry: Entry,
     pub record: Record,
     pub games: Games,
     pub plan: Plan,
@@ -69,13 +70,13 @@ impl Run {
             written: 0,
         };
         if let Some(earlier) = earlier {
-            carry_over(earlier, &mut record).map_err(refuse)?;
+            carry_over(earlier, &mut record, job.entry).map_err(refuse)?;
         }
         let games = Games::from(job.games);
         let mut plan = Plan::new(&record.experiment, &mut record.ledgers, record.seed, part, &record.stop)
             .map_err(refuse)?;
         plan.check_all(&games, &record.ledgers)?;
-        Ok(Self { record, games, plan, checkpoint_every: job.checkpoint_every })
+        Ok(Self { entry: job.entry, record, games, plan, checkpoint_every: job.checkpoint_every })
     }
 
     /// The user's limit that has been reached, if one has.
@@ -87,7 +88,7 @@ impl Run {
     }
 }
 
-fn carry_over(earlier: Record, record: &mut Record) -> Result<()> {
+fn carry_over(earlier: Record, record: &mut Record, entry: Entry) -> Result<()> {
     let mut differences = earlier.experiment.kind_differences(&record.experiment);
     if !earlier.seeds().contains(&record.seed) {
         let seeds: Vec<String> = earlier.seeds().iter().map(u64::to_string).collect();
@@ -104,6 +105,7 @@ fn carry_over(earlier: Record, record: &mut Record) -> Result<()> {
         return Err(Error::input(format!("it holds a different experiment{lines}"))
             .hint("give this job a file of its own with --out; a job resumes a file only if it includes all the file's cases"));
     }
+    earlier.experiment.check_identities(&[entry])?;
     record.take_in(earlier, |blank, played| {
         *blank = played;
         Ok(())

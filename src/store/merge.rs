@@ -2,11 +2,11 @@
 
 use super::{Record, read_run};
 use crate::engine::Ledger;
-use crate::{Error, Result};
+use crate::{Entry, Error, Result};
 use std::path::PathBuf;
 
 /// The sum of the results in `paths`, read one at a time.
-pub(crate) fn merge(paths: &[PathBuf]) -> Result<Record> {
+pub(crate) fn merge(paths: &[PathBuf], known: &[Entry]) -> Result<Record> {
     let real: Vec<_> =
         paths.iter().map(|path| path.canonicalize().unwrap_or_else(|_| path.clone())).collect();
     if let Some(twice) = (0..real.len()).find(|&at| real[..at].contains(&real[at])) {
@@ -16,11 +16,16 @@ pub(crate) fn merge(paths: &[PathBuf]) -> Result<Record> {
         ))
         .hint("name it once"));
     }
-    let mut sum = read_run(&paths[0])?;
+    let read = |path: &PathBuf| {
+        let record = read_run(path)?;
+        record.experiment.check_identities(known).map_err(|error| error.at(path.display()))?;
+        Ok(record)
+    };
+    let mut sum = read(&paths[0])?;
     for (index, path) in paths.iter().enumerate().skip(1) {
         let earlier =
             if index == 1 { paths[0].display().to_string() } else { "the files before it".to_owned() };
-        add(&mut sum, read_run(path)?)
+        add(&mut sum, read(path)?)
             .map_err(|error| error.at(format!("cannot merge {} with {earlier}", path.display())))?;
     }
     sum.ledgers.iter_mut().for_each(|ledger| ledger.join_parts());

@@ -117,3 +117,27 @@ fn bench_times_each_path_and_all_the_ranks() {
     assert!(rows[0]["generator_share"].as_f64().unwrap() > 0.0);
     assert!(rows.iter().all(|row| row["games_per_second"].as_f64().unwrap() > 0.0));
 }
+
+#[test]
+fn a_binary_with_its_own_game_suggests_its_own_commands() {
+    let sandbox = Sandbox::new();
+    for (arguments, suggestion) in [
+        ("--help", "`rig run coin`"),
+        ("run coin --games 10", "`rig show coin.h5`"),
+        ("completions bash", "_rig()"),
+    ] {
+        assert_has(&finish(&mut sandbox.rig(arguments)).expect(0).stdout, &[suggestion]);
+    }
+    assert_has(&finish(&mut sandbox.rig("play coin")).expect(2).stderr, &["cannot be played"]);
+}
+
+#[test]
+fn every_dialogue_ends_on_the_same_words() {
+    for (game, farewell) in [("bus", " Exit "), ("farkle", "Q"), ("blackjack", "quit")] {
+        let said = Sandbox::new()
+            .run_with_input(&format!("play {game}"), &format!("{farewell}\nnonsense\n"))
+            .expect(0)
+            .stdout;
+        assert!(said.ends_with(&format!("{}\n", farewell.trim_end())), "{said}");
+    }
+}

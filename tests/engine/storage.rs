@@ -169,3 +169,22 @@ fn verify_finds_a_broken_node_and_a_wrong_solver() {
         &["heads lies", "from its exact value"],
     );
 }
+
+#[test]
+fn an_edited_game_adds_nothing_to_its_old_results() {
+    let sandbox = Sandbox::new();
+    finish(&mut sandbox.rig("run coin --games 10000")).expect(0);
+    let before = sandbox.bytes("coin.h5");
+    for (edit, value, cause) in
+        [("RIG_SKIP", "4", "raise its `SAMPLER`"), ("RIG_ODDS", "3", "default rules of coin have changed")]
+    {
+        assert_has(
+            &finish(sandbox.rig("run coin --games 20000").env(edit, value)).expect(2).stderr,
+            &[cause],
+        );
+        assert!(sandbox.bytes("coin.h5") == before);
+    }
+    finish(sandbox.rig("run coin --games 10000 --seed 1 --out other.h5").env("RIG_ODDS", "3")).expect(0);
+    let merged = finish(&mut sandbox.rig("merge coin.h5 other.h5 --out sum.h5")).expect(2);
+    assert_has(&merged.stderr, &["other.h5: the default rules"]);
+}

@@ -4,6 +4,7 @@
 //! - `RIG_NAP`: the microseconds that a game takes. `RIG_SLOW_RANK` takes ten times as long.
 //! - `RIG_PANIC_RANK` panics in its first block past game 1,000.
 //! - `RIG_SKIP`: the random bytes to waste in each block, as a broken node might.
+//! - `RIG_ODDS`: the default odds, as if the game had been edited.
 //! - `RIG_COUNTS`: each rank adds a line for each block, with its games, to this file plus its number.
 
 use playout::{
@@ -25,7 +26,7 @@ struct Coin {
 
 impl Default for Coin {
     fn default() -> Self {
-        Self { odds: 2, worth: 1, claimed_odds: None }
+        Self { odds: number("RIG_ODDS").unwrap_or(2) as u32, worth: 1, claimed_odds: None }
     }
 }
 
