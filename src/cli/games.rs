@@ -17,9 +17,9 @@ pub(super) fn run(args: &Args, shell: &Shell<'_>) -> Result<()> {
     }
     let games = shell.known.iter().map(|&entry| in_brief(entry)).collect::<Result<Vec<_>>>()?;
     print::out(&format!(
-        "{}\n`{program} games GAME` explains each of these; `{program} new GAME FILE` writes a job.\n",
+        "{0}\n`{1} games GAME` explains each of these; `{1} new GAME FILE` writes a job.\n",
         games.join("\n"),
-        program = program()
+        program()
     ))
 }
 

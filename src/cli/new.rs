@@ -23,7 +23,7 @@ pub(super) fn run(args: &Args, shell: &Shell<'_>) -> Result<()> {
             .hint("name a new file in a folder that exists")
     })?;
     file.write_all(text.as_bytes()).map_err(|error| Error::storage(path, error))?;
-    tracing::info!("wrote {0}; edit it, then `{program} run {0}`", path.display(), program = program());
+    tracing::info!("wrote {0}; edit it, then `{1} run {0}`", path.display(), program());
     Ok(())
 }
 

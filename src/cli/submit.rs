@@ -63,10 +63,10 @@ pub(super) fn run(args: &Args, shell: &Shell<'_>) -> Result<()> {
     let job = submitted.inspect_err(|_| drop(std::fs::remove_dir_all(&pinned)))?;
     let (out, log) = (request.out.display(), store::beside(&request.out, "log"));
     tracing::info!(
-        "`{program} status {out}` follows it; its log is {}, and its script is in {}",
+        "`{} status {out}` follows it; its log is {}, and its script is in {}",
+        program(),
         log.display(),
-        pinned.display(),
-        program = program()
+        pinned.display()
     );
     print::out(&format!("Submitted batch job {job}\n"))
 }

@@ -31,6 +31,7 @@ use std::time::Duration;
 
 const HEADER: [&str; 3] = ["game", "seed", "sampler"];
 const SECTIONS: [&str; 6] = ["rules", "sweep", "stop", "checkpoint", "train", "files"];
+const HDF5_SIGNATURE: &[u8] = b"\x89HDF\r\n";
 
 /// The text of a job, and where it came from.
 #[derive(Clone, Debug)]
@@ -47,8 +48,8 @@ impl Source {
     pub fn find(job: &str, known: &[Entry]) -> Result<Self> {
         let path = Path::new(job);
         if path.exists() && !path.is_dir() {
-            let text = Files::default().text(job)?;
-            if text.contains("\u{89}HDF\n") {
+            let files = Files::default();
+            if files.bytes(job)?.windows(HDF5_SIGNATURE.len()).any(|bytes| bytes == HDF5_SIGNATURE) {
                 return Err(Error::input(format!("{job} is a result, not a job"))
                     .hint(format!("`{} show {job}` prints it", program())));
             }
@@ -56,7 +57,7 @@ impl Source {
                 name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
                 place: job.to_owned(),
                 folder: path.parent().map(Path::to_owned).unwrap_or_default(),
-                text,
+                text: files.text(job)?,
             });
         }
         let built_in = known.iter().flat_map(|entry| entry.about.jobs);
@@ -67,10 +68,7 @@ impl Source {
             let hint = suggest(
                 job,
                 built_in.map(|job| job.0),
-                format!(
-                    "`{program} games` lists the built-in jobs, and `{program} new GAME` writes one",
-                    program = program()
-                ),
+                format!("`{0} games` lists the built-in jobs, and `{0} new GAME` writes one", program()),
             );
             Error::input(format!("`{job}` is neither a job file nor a built-in job")).hint(hint)
         })?;
@@ -199,10 +197,8 @@ fn header(job: &Section, known: &[Entry]) -> Result<(Entry, u64)> {
     let game = game.ok_or_else(|| {
         job.blame(
             "",
-            Error::input("the job names no `game`").hint(format!(
-                "begin it with game = \"NAME\"; `{program} new GAME` writes a job",
-                program = program()
-            )),
+            Error::input("the job names no `game`")
+                .hint(format!("begin it with game = \"NAME\"; `{} new GAME` writes a job", program())),
         )
     })?;
     let entry = find_game(known, &game).map_err(|error| job.blame("game", error))?;
@@ -251,11 +247,8 @@ fn check_estimate(game: &dyn AnyGame, name: &str, entry: Entry) -> Result<()> {
     let estimates = crate::Estimates::of_run(game, &Default::default())?;
     estimates.get(name).map(|_| ()).ok_or_else(|| {
         let names = estimates.iter().map(|estimate| estimate.name.as_str());
-        let hint = suggest(
-            name,
-            names,
-            format!("`{program} games {}` lists the estimates", entry.about.name, program = program()),
-        );
+        let hint =
+            suggest(name, names, format!("`{} games {}` lists the estimates", program(), entry.about.name));
         Error::input(format!("unknown estimate `{name}`")).hint(hint)
     })
 }

@@ -54,6 +54,8 @@ fn submitted(profile: &str) -> Sandbox {
 
 /// A launch that finds its allocation over.
 const NO_TIME: [(&str, &str); 2] = [("SLURM_JOB_END_TIME", "1"), ("RIG_NAP", "60000000")];
+/// The same after some games, of which it first plays a block again.
+const NO_MORE_TIME: [(&str, &str); 2] = [NO_TIME[0], ("RIG_NAP", "20000")];
 
 #[test]
 fn the_script_holds_the_profile_and_users_text_stays_text() {
@@ -140,9 +142,9 @@ fn a_panic_bad_input_and_scancel_are_final_and_preemption_is_not() {
     let sandbox = submitted("");
     assert_eq!(allocation(&sandbox, &[("RIG_PANIC_RANK", "0")]), (1, "srun".into()));
     sandbox.write("job", "JobState=COMPLETING Reason=None Restarts=0 PreemptTime=None");
-    assert_eq!(allocation(&sandbox, &NO_TIME), (75, "srun".into()));
+    assert_eq!(allocation(&sandbox, &NO_MORE_TIME), (75, "srun".into()));
     sandbox.write("job", "JobState=COMPLETING Reason=None Restarts=0 PreemptTime=2026-01-01T00:00:00");
-    assert_eq!(allocation(&sandbox, &NO_TIME), (0, "srun sbatch".into()));
+    assert_eq!(allocation(&sandbox, &NO_MORE_TIME), (0, "srun sbatch".into()));
     sandbox.write("coin.h5", "something else");
     assert_eq!(allocation(&sandbox, &[]), (2, String::new()));
 }

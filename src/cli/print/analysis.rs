@@ -71,8 +71,7 @@ pub(in crate::cli) fn headlines(analysis: &Analysis) -> String {
         }
     };
     let name = shlex::try_quote(&analysis.name).unwrap_or_default();
-    let next =
-        format!("\nMore: `{program} show {name}` and `{program} report {name}`\n", program = program());
+    let next = format!("\nMore: `{0} show {name}` and `{0} report {name}`\n", program());
     format!(
         "{}{}{}{}",
         summary(analysis),
