@@ -49,16 +49,39 @@ const FORMAT_1: &[(&str, u64, &str, &str)] = &[
         "938a60af924cfff6d4ef0d523416df54c52d4306085be81af7a63a452ada5626",
         "844831c39ebcf9168248ababf3a7332567668357bb4dbb42346fb60874992fbf",
     ),
+    (
+        "sittings",
+        501,
+        "fc560ca782436c7a30dc8916d75fc1cb121120cc373e73641f4f21aafd827a6c",
+        "371a3dcef7da58ac9d39806323f7e9186ee557bb88c2a49bcda429933480acd4",
+    ),
+    (
+        "house-rules",
+        301,
+        "f9966fab95291450d210862b6da5d474f12f79b7f55347af99d2c0e93887d87a",
+        "2c82e21dc35ac55a04b3ac4e97a0d7b4e8f2ed36752ce4e2ed49d1f02b971dc9",
+    ),
+    (
+        "random-board",
+        2001,
+        "2cbd2d1f49a698c036218ed621bb10169399ff6e8c6f03414be74e513589a337",
+        "4dca5b8c10fef9ca325e7879ab4adbec94911a43bca46fd5f1335f17f657182e",
+    ),
 ];
+
+fn copies_of(files: [&str; 2]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for file in files {
+        sandbox.write(file, std::fs::read(format!("{PROJECT}/tests/fixtures/format-1/{file}")).unwrap());
+    }
+    sandbox
+}
 
 #[test]
 fn files_of_format_1_open_and_resume() {
     for &(name, games, stored, extended) in FORMAT_1 {
-        let sandbox = Sandbox::new();
         let (job, result) = (format!("{name}.toml"), format!("{name}.h5"));
-        for file in [&job, &result] {
-            sandbox.write(file, std::fs::read(format!("{PROJECT}/tests/fixtures/format-1/{file}")).unwrap());
-        }
+        let sandbox = copies_of([&job, &result]);
         let shown = sandbox.json(&format!("show {result} --quick"));
         assert_eq!(
             (&shown["cases"][0]["games"], &shown["digest"]),
@@ -72,10 +95,7 @@ fn files_of_format_1_open_and_resume() {
 
 #[test]
 fn a_network_of_format_1_trains_on() {
-    let sandbox = Sandbox::new();
-    for file in ["network.toml", "network.net"] {
-        sandbox.write(file, std::fs::read(format!("{PROJECT}/tests/fixtures/format-1/{file}")).unwrap());
-    }
+    let sandbox = copies_of(["network.toml", "network.net"]);
     let log = sandbox.run("train network.toml --set train.rounds=3").expect(0).stderr;
     assert!(log.contains("round 3") && !log.contains("round 2"), "{log}");
 }

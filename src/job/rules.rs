@@ -83,8 +83,12 @@ impl Library<'_> {
         let mut file = match preset {
             Some((name, text)) => document::parse(text, &format!("preset {name}"))?,
             None if self.files.is_meant_by(name) => {
-                let mut file =
-                    document::parse(&self.files.text(name)?, &self.files.path(name).display().to_string())?;
+                let (text, place) = (self.files.text(name)?, self.files.path(name).display().to_string());
+                if text.trim().is_empty() {
+                    return Err(Error::input(format!("{place} is empty"))
+                        .hint("write its rules, or remove `from` to play by the defaults"));
+                }
+                let mut file = document::parse(&text, &place)?;
                 let folder = Path::new(name).parent().unwrap_or(Path::new(""));
                 file.values.values_mut().for_each(|value| rebase(value, folder, self.files));
                 file

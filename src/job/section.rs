@@ -141,7 +141,7 @@ impl Section {
                     "u32" => "a whole number from 0 to 4294967295",
                     "u64" | "usize" => "a whole number, 0 or more",
                     "i8" | "i16" | "i32" | "i64" => "a whole number in range",
-                    "f32" | "f64" => "a number",
+                    "f32" | "f64" | "a JSON number" => "a number",
                     "a boolean" => "true or false",
                     "a string" | "string or map" => "a word in quotes",
                     "a sequence" => "a list in square brackets",
@@ -152,7 +152,10 @@ impl Section {
                     true => Error::input(format!("`{path}` must be {wanted}")),
                     false => Error::input(format!("`{path}` must be {wanted}, not the {found}")),
                 };
+                let is_a_quoted_number = wanted.contains("number")
+                    && found.strip_prefix("string \"").is_some_and(|text| text.starts_with(char::is_numeric));
                 match self.rules_of {
+                    _ if is_a_quoted_number => error.hint("write it with no quotes or commas, as in 10_000"),
                     Some(game) => {
                         error.hint(format!("`{} games {game}` says what each rule takes", program()))
                     }

@@ -7,12 +7,13 @@ fn a_bad_job_is_refused_by_file_line_and_key() {
     let sandbox = Sandbox::new();
     let many = format!("[{}]", vec!["true"; 101].join(","));
     let huge_sweep = format!("game = 'set'\n[sweep]\nreshuffle = {many}\npick = {many}");
+    sandbox.write("blank.toml", "\r\n");
     sandbox.write("loop.toml", "from = 'round.toml'");
     sandbox.write("round.toml", "from = './loop.toml'");
     (0..20).for_each(|depth| {
         sandbox.write(&format!("deep{depth}.toml"), format!("from = 'deep{}.toml'", depth + 1))
     });
-    let jobs: [(&str, &[&str]); 16] = [
+    let jobs: [(&str, &[&str]); 18] = [
         (
             "game = 'set'\n\n[rules]\npcik = 'first'",
             &["job.toml:4", "unknown rule `pcik`", "did you mean `pick`"],
@@ -34,6 +35,8 @@ fn a_bad_job_is_refused_by_file_line_and_key() {
         ("game = 'set'\nsampler = 99", &["job.toml:2", "sampler revision"]),
         ("game = 'set'\n[rules]\nfrom = 'loop.toml'", &["cycle", "round.toml"]),
         ("game = 'set'\n[rules]\nfrom = 'deep0.toml'", &["more than 16 deep"]),
+        ("game = 'set'\n[rules]\nfrom = 'blank.toml'", &["job.toml:3", "blank.toml is empty"]),
+        ("game = 'bus'\n[rules.bankroll]\nstart = '2,000'", &["job.toml:3", "must be a number", "no quotes"]),
         (&huge_sweep, &["more than 10000 cases"]),
     ];
     for (job, expected) in jobs {

@@ -51,7 +51,7 @@ const VARIANTS: &[&str] = &[
 ];
 
 fn rules(text: &str) -> Rules {
-    serde_json::from_value(serde_json::json!(text.parse::<toml::Table>().unwrap())).unwrap()
+    toml::from_str(text).unwrap()
 }
 
 pub fn house(text: &str) -> House {

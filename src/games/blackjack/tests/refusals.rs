@@ -1,7 +1,8 @@
 //! Rules that are refused, and rules that mean the same.
 
-use super::{Blackjack, house, rules};
-use crate::{Files, Game, conformance};
+use super::{Blackjack, house};
+use crate::testing::{assert_refused, identity};
+use crate::{Files, Game};
 use proptest::prelude::*;
 
 #[test]
@@ -49,18 +50,13 @@ fn bad_rules_are_refused_by_name() {
         ("strategy = 'basic'", &["`strategy`"]),
     ];
     for (rules, words) in refused {
-        let error = conformance::solve::<Blackjack>(rules).expect_err(rules);
-        assert!(
-            error.is_input() && words.iter().all(|word| error.to_string().contains(word)),
-            "{rules}: {error}"
-        );
+        assert_refused::<Blackjack>(rules, words);
     }
 }
 
 #[test]
 fn equal_games_have_equal_identities() {
-    let identity =
-        |text| serde_json::json!(Blackjack::new(rules(text), &Files::default()).unwrap().identity());
+    let identity = identity::<Blackjack>;
     for (one, other) in [
         ("dealer_hits_soft_17 = true", "dealer_stands = { hard = 17, soft = 18 }"),
         ("deck = { 10 = 12, 2 = 8 }", "points = { J = 2 }"),

@@ -1,10 +1,11 @@
 //! The simulator against the solver, against its reference kernel, and against what is known of counting.
 
-use super::{Blackjack, FEW_KINDS, VARIANTS, over, rules};
+use super::{Blackjack, FEW_KINDS, VARIANTS, over};
 use crate::games::blackjack::player::Player;
 use crate::games::blackjack::tables::OUTCOMES;
 use crate::stats::Tally;
-use crate::{Block, Context, Cpu, Estimates, Files, Game, conformance};
+use crate::testing::{build, loaded};
+use crate::{Block, Context, Cpu, Estimates, Game, conformance};
 use proptest::prelude::*;
 
 /// Each way of dealing and betting.
@@ -19,9 +20,7 @@ const DEALINGS: &[&str] = &[
 ];
 
 fn ready(text: &str) -> crate::Result<Blackjack> {
-    let mut game = Blackjack::new(rules(text), &Files::default())?;
-    game.load(&game.prepare(&Context::default())?)?;
-    Ok(game)
+    loaded(build(text)?)
 }
 
 fn counts(game: &Blackjack, player: &Player, seed: u64, games: u64) -> Tally {

@@ -5,19 +5,15 @@ use super::kernel::BATCH;
 use super::rules::Ending;
 use super::{Bus, Kernel, cheat_sheet, reference};
 use crate::conformance::{check, simulate, solve};
-use crate::testing::seeded;
-use crate::{Block, Context, Cpu, Files, Game, Result, Solution};
+use crate::testing::{assert_refused, build, identity, seeded};
+use crate::{Block, Context, Cpu, Game, Solution};
 use proptest::prelude::*;
 
 const FLAT: &str = "bankroll = { start = 2000, bet = 500, target = 12000 }";
 const SHARE: &str = "bankroll = { start = 200, bet = '25%', minimum = 10, limit = 100, target = 1000 }";
 
-fn try_bus(rules: &str) -> Result<Bus> {
-    Bus::new(toml::from_str(rules).unwrap(), &Files::default())
-}
-
 fn bus(rules: &str) -> Bus {
-    try_bus(rules).unwrap()
+    build(rules).unwrap()
 }
 
 fn fraction(solution: &Solution, name: &str) -> String {
@@ -190,7 +186,7 @@ fn a_bankroll_too_fine_to_solve_still_has_its_return() {
 
 #[test]
 fn equal_games_have_equal_identities() {
-    let identity = |rules: &str| serde_json::to_string(&bus(rules).identity()).unwrap();
+    let identity = identity::<Bus>;
     assert_eq!(identity("payouts = [2.0, 3, 4, 1e1]\nstrategy = ' Optimal'"), identity(""));
     assert_eq!(identity("strategy = 'cash-out-after:4'"), identity("strategy = 'never-cash-out'"));
     assert_eq!(identity(&FLAT.replace('}', ", limit = 500, plays = 100000 }")), identity(FLAT));
@@ -214,8 +210,7 @@ fn bad_rules_are_refused_by_name() {
         (bankroll("bet = 1, plays = 0"), "`bankroll.plays` cannot be 0"),
         (bankroll("bet = 1") + "\npayouts = [2.0000001, 3, 4, 10]", "too many decimals"),
     ] {
-        let error = try_bus(&rules).err().unwrap();
-        assert!(error.is_input() && error.to_string().contains(cause), "{rules}: {error}");
+        assert_refused::<Bus>(&rules, &[cause]);
     }
 }
 
@@ -251,7 +246,7 @@ proptest! {
                 "payouts = [{payout}, 3, 4, 10]\nstrategy = '{strategy}'\n\
                  bankroll = {{ start = {start}, target = {target}, bet = {bet}, plays = 50{table} }}"
             );
-            match try_bus(&rules) {
+            match build::<Bus>(&rules) {
                 Ok(bus) => bus.play(&mut block(&bus, 0, 3)),
                 Err(error) => prop_assert!(error.is_input()),
             }

@@ -6,21 +6,15 @@ mod solver;
 
 use super::Farkle;
 use super::rules::House;
-use crate::testing::seeded;
-use crate::{Context, Files, Game, Result, conformance};
+use crate::testing::{build, loaded, seeded};
+use crate::{Result, conformance};
 
-/// The game under `rules`, the text of a `[rules]` table.
 pub fn game(rules: &str) -> Result<Farkle> {
-    Farkle::new(toml::from_str(rules).unwrap(), &Files::default())
+    build(rules)
 }
 
 pub fn house(rules: &str) -> House {
     game(rules).unwrap().house
-}
-
-fn loaded(mut game: Farkle) -> Result<Farkle> {
-    game.load(&game.prepare(&Context::default())?)?;
-    Ok(game)
 }
 
 #[test]

@@ -5,6 +5,7 @@ use crate::games::farkle::race::{Position, Race};
 use crate::games::farkle::rolls::STOP;
 use crate::games::farkle::strategy::Strategy::Naive;
 use crate::games::farkle::train::Saved;
+use crate::testing::identity;
 use crate::{Files, Game};
 use proptest::prelude::*;
 use serde_json::json;
@@ -65,7 +66,7 @@ fn house_rules_move_the_results_the_right_way() {
 
 #[test]
 fn equal_games_have_equal_identities() {
-    let identity = |rules: &str| json!(game(rules).unwrap().identity());
+    let identity = identity::<Farkle>;
     let inline = include_str!("../../../../configs/farkle/classic.toml");
     assert_eq!(identity(""), identity(&format!("players = ['Naive', ' naive']\n{inline}")));
     let tournament = toml::from_str("entrants = ['naive', 'bank:290']").unwrap();

@@ -5,6 +5,7 @@ use crate::conformance::solve;
 use crate::games::farkle::Farkle;
 use crate::games::farkle::rules::House;
 use crate::games::farkle::solver::Perfect;
+use crate::testing::assert_refused;
 use std::collections::{BTreeMap, HashMap};
 
 /// A state before a roll, in fifties: the mover's score, the rival's, the turn's points and the dice.
@@ -169,6 +170,6 @@ fn what_cannot_be_solved_says_why() {
         ("goal = 50000", "up to 20000"),
         ("goal = 50000\nplayers = ['optimal', 'naive']", "`optimal` cannot play"),
     ] {
-        assert!(solve::<Farkle>(rules).unwrap_err().to_string().contains(why), "{rules}");
+        assert_refused::<Farkle>(rules, &[why]);
     }
 }

@@ -6,13 +6,14 @@ mod kernels;
 use super::*;
 use crate::conformance::{check, simulate, solve};
 use crate::games::common::sheets::numbers;
+use crate::testing::{assert_refused, build, identity};
 
 /// Small enough for brute force, with a snake that ends on a ladder's foot, a loop of sixes (2, 8, 2),
 /// and a snake within a bounce of home.
 const SMALL: &str = "size = 12\njumps = { 3 = 9, 8 = 2, 11 = 3, 7 = 0 }";
 
 fn game(rules: &str) -> Result<Snakes> {
-    Snakes::new(toml::from_str(rules).unwrap(), &Files::default())
+    build(rules)
 }
 
 fn exact(rules: &str, name: &str) -> f64 {
@@ -184,8 +185,7 @@ fn bad_rules_are_refused_with_their_cause() {
         ("die = 0", "`die` cannot be 0"),
         ("study = { boards = 3 }", "`study.boards` cannot be 3"),
     ] {
-        let error = solve::<Snakes>(rules).unwrap_err();
-        assert!(error.is_input() && error.to_string().contains(cause), "{rules}: {error}");
+        assert_refused::<Snakes>(rules, &[cause]);
     }
     // A trap that no piece can reach does no harm.
     assert_eq!(exact("size = 9\ndie = 1\njumps = { 1 = 8, 4 = 3 }", "turns.mean"), 2.0);
@@ -193,7 +193,7 @@ fn bad_rules_are_refused_with_their_cause() {
 
 #[test]
 fn equal_games_have_one_identity() {
-    let identity = |rules: &str| serde_json::to_string(&game(rules).unwrap().identity()).unwrap();
+    let identity = identity::<Snakes>;
     let inline = "jumps = { 1 = 38, 4 = 14, 9 = 31, 21 = 42, 28 = 84, 36 = 44, 51 = 67, 71 = 91, 80 = 100, 16 = 6, \
                   47 = 26, 49 = 11, 56 = 53, 62 = 19, 64 = 60, 87 = 24, 93 = 73, 95 = 75, 98 = 78 }";
     for same in [
