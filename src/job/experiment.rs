@@ -34,7 +34,8 @@ pub(crate) type Difference = [String; 3];
 impl Experiment {
     /// The game of each case, from the stored rules and files alone.
     pub fn games(&self, known: &[Entry]) -> Result<(Entry, Vec<Box<dyn AnyGame>>)> {
-        let entry = find_game(known, &self.game)?;
+        let entry =
+            find_game(known, &self.game).map_err(|error| error.hint("use the binary that wrote the file"))?;
         let files = Files::only_copies(self.files.clone());
         let build =
             |case: &Case| (entry.build)(&Section::of_rules(entry.about.name, case.rules.clone()), &files);

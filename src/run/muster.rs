@@ -93,7 +93,7 @@ fn check_sampler(
             let cause =
                 "a block of the result comes out differently when played again, so no games are added to it";
             return Err(Error::input(cause)
-                .hint("if the game has changed, raise its `SAMPLER` and start a new file with --out"));
+                .hint("if the game was edited, raise its `SAMPLER` and start a new file with --out; if not, a node may have miscounted: `verify` the file"));
         }
     }
     Ok(())

@@ -129,6 +129,7 @@ fn a_binary_with_its_own_game_suggests_its_own_commands() {
         assert_has(&finish(&mut sandbox.rig(arguments)).expect(0).stdout, &[suggestion]);
     }
     assert_has(&finish(&mut sandbox.rig("play coin")).expect(2).stderr, &["cannot be played"]);
+    assert_has(&sandbox.refused("show coin.h5"), &["unknown game `coin`", "the binary that wrote"]);
 }
 
 #[test]
