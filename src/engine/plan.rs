@@ -127,8 +127,8 @@ impl Plan {
         Some(round)
     }
 
-    /// Enters the oldest round that is out.
-    pub fn enter(&mut self, played: &Played, games: &Games, ledgers: &mut [Ledger]) -> Result<()> {
+    /// Enters the oldest round that is out, and returns the number of games that it adds.
+    pub fn enter(&mut self, played: &Played, games: &Games, ledgers: &mut [Ledger]) -> Result<u64> {
         let round = self
             .out
             .pop_front()
@@ -136,8 +136,9 @@ impl Plan {
             .expect("rounds come back in order");
         let (case, ledger) = (&mut self.cases[round.case], &mut ledgers[round.case]);
         if case.precise {
-            return Ok(());
+            return Ok(0);
         }
+        let before = ledger.games();
         if played.speed > 0.0 {
             case.speed = played.speed;
         }
@@ -153,7 +154,8 @@ impl Plan {
             ledger.spans[case.span].short_block = Tally::default();
         }
         ledger.spans[case.span].reach = round.reach;
-        self.check_precision(round.case, games, ledger)
+        self.check_precision(round.case, games, ledger)?;
+        Ok(ledger.games().saturating_sub(before))
     }
 
     fn check_precision(&mut self, index: usize, games: &Games, ledger: &Ledger) -> Result<()> {

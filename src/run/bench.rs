@@ -38,7 +38,9 @@ pub(crate) fn measure(
             return Ok((strength.threads, run.record.games() as f64 / began.elapsed().as_secs_f64()));
         }
         match crew.step() {
-            Some(Event::Played(played)) => run.plan.enter(&played, &run.games, &mut run.record.ledgers)?,
+            Some(Event::Played(played)) => {
+                run.plan.enter(&played, &run.games, &mut run.record.ledgers)?;
+            }
             Some(Event::Halt(ending)) => return Err(interrupted(ending)),
             _ => {}
         }

@@ -99,7 +99,9 @@ fn lead(
         exact,
         began: Instant::now(),
         held,
+        games: held,
         rounds: 0,
+        last_save: Duration::ZERO,
         saving: Duration::ZERO,
         saves: 0,
     };
@@ -137,7 +139,10 @@ struct Stint<'a> {
     began: Instant,
     /// The games that the file held at the start.
     held: u64,
+    /// The games that the ledgers hold now. Adding them up after each round would slow a large sweep.
+    games: u64,
     rounds: u32,
+    last_save: Duration,
     saving: Duration,
     saves: u32,
 }
@@ -156,7 +161,9 @@ impl Stint<'_> {
             if let Some(reason) = self.run.limit_reached() {
                 return Ok(reason.into());
             }
-            let allocated = deadline.time_left().map(|left| left.as_secs_f64());
+            // The last checkpoint must fit too, and that of a large sweep takes longer than the margin.
+            let allocated =
+                deadline.time_left().map(|left| left.saturating_sub(2 * self.last_save).as_secs_f64());
             if allocated == Some(0.0) {
                 return Ok(Reason::Allocation.into());
             }
@@ -184,10 +191,12 @@ impl Stint<'_> {
             }
             match crew.step() {
                 Some(Event::Played(played)) => {
-                    self.run.plan.enter(&played, &self.run.games, &mut self.run.record.ledgers)?;
+                    let gained =
+                        self.run.plan.enter(&played, &self.run.games, &mut self.run.record.ledgers)?;
+                    self.games = self.games.saturating_add(gained);
                     self.rounds += 1;
-                    self.launch().games = self.run.record.games().saturating_sub(self.held);
-                    self.writer.lease.report(self.run.record.games());
+                    self.launch().games = self.games.saturating_sub(self.held);
+                    self.writer.lease.report(self.games);
                 }
                 Some(Event::Halt(ending)) => return Ok(ending),
                 _ => {}
@@ -204,7 +213,7 @@ impl Stint<'_> {
         let (record, games_a_second) = (&self.run.record, games as f64 / seconds);
         let games_left = self.run.plan.games_left(&record.ledgers);
         Progress {
-            games: record.games(),
+            games: self.games,
             games_a_second,
             seconds,
             seconds_left: record.timesheet().seconds_left(games_left, games_a_second),
@@ -214,7 +223,8 @@ impl Stint<'_> {
     fn save(&mut self) -> Result<()> {
         let began = Instant::now();
         let saved = self.writer.checkpoint(&mut self.run.record, &self.run.games, &self.exact);
-        self.saving += began.elapsed();
+        self.last_save = began.elapsed();
+        self.saving += self.last_save;
         self.saves += 1;
         saved
     }

@@ -84,3 +84,16 @@ fn a_run_stops_ahead_of_its_allocation() {
         ["allocation", "77"]
     );
 }
+
+#[test]
+fn a_slow_checkpoint_brings_the_stop_forward() {
+    let sandbox = Sandbox::new();
+    let end = std::time::UNIX_EPOCH.elapsed().unwrap().as_secs() + 3600;
+    // The first checkpoint takes two of the five seconds, which leaves too little for the last.
+    let mut command = sandbox.rig("run coin --time 10m --threads 1");
+    command
+        .env("SLURM_JOB_END_TIME", end.to_string())
+        .envs([("PLAYOUT_END_MARGIN", "3595s"), ("RIG_PONDER", "2000")]);
+    finish(&mut command).expect(75);
+    assert_eq!([sandbox.status("coin.h5", "ended"), sandbox.status("coin.h5", "games")], ["allocation", "0"]);
+}

@@ -4,6 +4,7 @@
 //! - `RIG_NAP`: the microseconds that a game takes. `RIG_SLOW_RANK` takes ten times as long.
 //! - `RIG_PANIC_RANK` panics in its first block past game 1,000.
 //! - `RIG_SKIP`: the random bytes to waste in each block, as a broken node might.
+//! - `RIG_PONDER`: the milliseconds that each pass over the estimates takes, which slows a checkpoint.
 //! - `RIG_ODDS`: the default odds, as if the game had been edited.
 //! - `RIG_COUNTS`: each rank adds a line for each block, with its games, to this file plus its number.
 
@@ -83,6 +84,7 @@ impl Game for Coin {
     }
 
     fn estimate(&self, totals: &Totals, estimator: &mut Estimator) {
+        std::thread::sleep(std::time::Duration::from_millis(number("RIG_PONDER").unwrap_or(0)));
         estimator.chance("heads", totals.get(0, &[0]), totals.games());
     }
 
