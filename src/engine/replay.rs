@@ -21,11 +21,15 @@ pub(crate) fn plays_as_before(
     samples: &[Sample],
     cpu: Cpu,
 ) -> bool {
-    samples.iter().max_by_key(|sample| sample.block).is_none_or(|sample| {
-        let tally =
-            Dealer::new(game, stream_key(name, sample.seed, identity), cpu).play(sample.block, u64::MAX);
-        Sample::of(sample.seed, sample.block, &tally) == *sample
+    let latest = samples.iter().max_by_key(|sample| sample.block);
+    latest.is_none_or(|sample| {
+        comes_out(sample, Dealer::new(game, stream_key(name, sample.seed, identity), cpu))
     })
+}
+
+/// Whether `dealer` counts the sample's block as its worker did.
+fn comes_out(sample: &Sample, mut dealer: Dealer<'_>) -> bool {
+    Sample::of(sample.seed, sample.block, &dealer.play(sample.block, u64::MAX)) == *sample
 }
 
 /// On the portable kernel, replays the samples and short blocks, then as many whole groups as `budget`
@@ -53,11 +57,10 @@ pub(crate) fn replay(
     };
     let (mut replayed, mut games) = (Replayed::default(), 0);
     for sample in &ledger.samples {
-        let tally = dealer(sample.seed).play(sample.block, u64::MAX);
-        if Sample::of(sample.seed, sample.block, &tally) != *sample {
+        if !comes_out(sample, dealer(sample.seed)) {
             return Err(differs(format!("block {} of seed {}", sample.block, sample.seed)));
         }
-        games += tally.games;
+        games += size.games_in(sample.block);
         replayed.blocks += 1;
     }
     let games_a_second = games as f64 / began.elapsed().as_secs_f64();

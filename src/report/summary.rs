@@ -171,13 +171,8 @@ pub(super) fn downloads(analysis: &Analysis) -> Html {
             prose(&capitalised(about))
         ))
     };
-    let names =
-        [ESTIMATES].into_iter().chain(sheets().map(|sheet| sheet.name.as_str())).unique().collect_vec();
-    names
-        .into_iter()
-        .filter_map(download)
-        .collect::<Html>()
-        .wrap(|all| html!("<dl class=\"terms\">{}</dl>", all))
+    let names = [ESTIMATES].into_iter().chain(sheets().map(|sheet| sheet.name.as_str())).unique();
+    names.filter_map(download).collect::<Html>().wrap(|all| html!("<dl class=\"terms\">{}</dl>", all))
 }
 
 /// What was run, with all that it takes to run it again.
@@ -187,8 +182,7 @@ pub(super) fn facts(analysis: &Analysis) -> Html {
     if let Some(digest) = &analysis.digest {
         facts.extend([("seed", analysis.seed.to_string()), ("digest", digest.clone())]);
     }
-    let terms = facts.iter().map(|fact| fact.0).unique().collect_vec();
-    let facts = terms.iter().filter_map(|&term| facts.iter().find(|fact| fact.0 == term));
+    let facts = facts.iter().unique_by(|fact| fact.0);
     html!(
         "<dl class=\"terms\">{}</dl><pre>{}</pre>",
         facts

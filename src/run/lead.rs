@@ -99,7 +99,6 @@ fn lead(
         exact,
         began: Instant::now(),
         held,
-        games: held,
         rounds: 0,
         last_save: Duration::ZERO,
         saving: Duration::ZERO,
@@ -139,8 +138,6 @@ struct Stint<'a> {
     began: Instant,
     /// The games that the file held at the start.
     held: u64,
-    /// The games that the ledgers hold now. Adding them up after each round would slow a large sweep.
-    games: u64,
     rounds: u32,
     last_save: Duration,
     saving: Duration,
@@ -193,10 +190,11 @@ impl Stint<'_> {
                 Some(Event::Played(played)) => {
                     let gained =
                         self.run.plan.enter(&played, &self.run.games, &mut self.run.record.ledgers)?;
-                    self.games = self.games.saturating_add(gained);
                     self.rounds += 1;
-                    self.launch().games = self.games.saturating_sub(self.held);
-                    self.writer.lease.report(self.games);
+                    // Adding up every ledger after each round would slow a large sweep.
+                    let games = self.launch().games.saturating_add(gained);
+                    self.launch().games = games;
+                    self.writer.lease.report(self.held.saturating_add(games));
                 }
                 Some(Event::Halt(ending)) => return Ok(ending),
                 _ => {}
@@ -213,7 +211,7 @@ impl Stint<'_> {
         let (record, games_a_second) = (&self.run.record, games as f64 / seconds);
         let games_left = self.run.plan.games_left(&record.ledgers);
         Progress {
-            games: self.games,
+            games: self.held.saturating_add(games),
             games_a_second,
             seconds,
             seconds_left: record.timesheet().seconds_left(games_left, games_a_second),
