@@ -46,7 +46,7 @@ impl Experiment {
     /// what is at its default, so once a default changes, it could pass for that of other rules.
     pub fn check_identities(&self, known: &[Entry]) -> Result<()> {
         let (entry, games) = self.games(known)?;
-        let defaults = (entry.build)(&Section::default(), &Files::default())?.identity();
+        let defaults = defaults(entry, &Files::only_copies(self.files.clone()))?;
         if self
             .cases
             .iter()
@@ -109,6 +109,11 @@ impl Case {
         };
         keys.into_iter().map(|key| [key.clone(), show(self, &ours, key), show(other, &theirs, key)]).collect()
     }
+}
+
+/// What [`identity`] leaves out. A game's default rules may name a file.
+pub(super) fn defaults(entry: Entry, files: &Files) -> Result<Map<String, Value>> {
+    Ok((entry.build)(&Section::default(), files)?.identity())
 }
 
 /// A case's identity. Leaving out what is at its default lets a later rule change no stream.

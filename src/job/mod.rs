@@ -218,7 +218,7 @@ fn header(job: &Section, known: &[Entry]) -> Result<(Entry, u64)> {
 type Cases = (Vec<Case>, Vec<Box<dyn AnyGame>>);
 
 fn build_cases(entry: Entry, swept: Vec<(Labels, Section)>, files: &Files) -> Result<Cases> {
-    let defaults = (entry.build)(&Section::default(), files)?.identity();
+    let defaults = experiment::defaults(entry, files)?;
     let (mut cases, mut games) = (Vec::new(), Vec::new());
     for (labels, section) in swept {
         let expanded = (entry.cases)(&section)?;

@@ -188,3 +188,15 @@ fn an_edited_game_adds_nothing_to_its_old_results() {
     let merged = finish(&mut sandbox.rig("merge coin.h5 other.h5 --out sum.h5")).expect(2);
     assert_has(&merged.stderr, &["other.h5: the default rules"]);
 }
+
+#[test]
+fn a_game_whose_defaults_read_a_file_resumes_from_another_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("jobs/coin.toml", "game = 'coin'");
+    sandbox.write("jobs/mint.txt", "silver");
+    for games in [1000, 2000] {
+        finish(sandbox.rig(&format!("run jobs/coin.toml --games {games}")).env("RIG_READS", "mint.txt"))
+            .expect(0);
+    }
+    assert_eq!(sandbox.games("coin.h5"), 2000);
+}

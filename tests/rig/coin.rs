@@ -6,6 +6,7 @@
 //! - `RIG_SKIP`: the random bytes to waste in each block, as a broken node might.
 //! - `RIG_PONDER`: the milliseconds that each pass over the estimates takes, which slows a checkpoint.
 //! - `RIG_ODDS`: the default odds, as if the game had been edited.
+//! - `RIG_READS`: a file that the game reads under any rules, the defaults too.
 //! - `RIG_COUNTS`: each rank adds a line for each block, with its games, to this file plus its number.
 
 use playout::{
@@ -39,7 +40,10 @@ impl Game for Coin {
     const ABOUT: About = About::new("coin", "");
     type Rules = Self;
 
-    fn new(rules: Self, _: &Files) -> Result<Self> {
+    fn new(rules: Self, files: &Files) -> Result<Self> {
+        if let Ok(name) = std::env::var("RIG_READS") {
+            files.bytes(&name)?;
+        }
         Ok(rules)
     }
 
