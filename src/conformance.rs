@@ -136,7 +136,13 @@ fn check_sampler<G: Game>(sampler: u32, games: u64, variants: &[&str], evidence:
 /// values. They are those of `run` with seed 0.
 #[cfg(test)]
 pub(crate) fn simulate<G: Game>(rules: &str, games: u64) -> Result<Estimates> {
-    let mut job = load::<G>(rules)?;
+    simulate_on::<G>(rules, G::OLDEST_SAMPLER, games)
+}
+
+/// The same on that revision of the sampler.
+#[cfg(test)]
+pub(crate) fn simulate_on<G: Game>(rules: &str, sampler: u32, games: u64) -> Result<Estimates> {
+    let mut job = load_on::<G>(rules, sampler, false)?;
     let key =
         crate::game::stream::stream_key(G::ABOUT.name, job.seed, &job.experiment.cases[0].identity);
     let game = ready(&mut job)?;

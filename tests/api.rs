@@ -185,3 +185,119 @@ fn a_game_of_the_first_release_builds_and_conforms() {
         Some(3.5)
     );
 }
+
+/// The items that the second release added, which need only build here. `library.rs` and
+/// `own_game.rs` use them.
+#[test]
+fn the_items_of_the_second_release_keep_their_names() {
+    use playout::library::*;
+    use playout::{Cpu, Declaration, RuntimeGame, Sheet};
+    use std::path::PathBuf;
+    use std::time::Duration;
+
+    struct Empty;
+    impl RuntimeGame for Empty {
+        fn tables(&self) -> Vec<Table> {
+            Vec::new()
+        }
+        fn play(&self, _: &mut Block) {}
+        fn estimate(&self, _: &Totals, _: &mut Estimator) {}
+    }
+    let _ = |cancel: &Cancel, world: &mut World, question: &Question| -> Result<()> {
+        let mut library = Library::new(playout::GAMES).cache(None::<PathBuf>);
+        library.register(Entry::of::<Die>());
+        let job = Job::from_toml("", "")
+            .set("", 1)
+            .seed(0)
+            .games(1)
+            .time(Duration::ZERO);
+        let options = Options::default()
+            .out("")
+            .part(0, 1)
+            .threads(1)
+            .cancel(cancel);
+        let options = options
+            .world(world)
+            .results_on_every_rank()
+            .progress(|_: &Progress| ());
+        let outcome: Outcome = library.run(&job, options)?;
+        let _: (bool, String, String) = (outcome.is_done(), outcome.ended(), outcome.explain());
+        library.solve(&Job::named(""), Options::default())?;
+        library.replay(&job, 0)?;
+        let plan = PlanOptions::default()
+            .cluster("")
+            .pilot(Duration::ZERO)
+            .pilot_games(1);
+        let _: Needs = library.plan(&job, &plan.core_hours(1.0).cancel(cancel))?;
+
+        let results: Results = library.open("")?;
+        let _: Comparison = library.compare(&[&results, &library.merge(&[], "")?], question)?;
+        let _: [Vec<Case>; 2] = [results.cases()?, results.cases_without_rows()?];
+        let _: (Option<String>, Vec<Option<Sheet>>) = (results.digest()?, results.table("")?);
+        let _: (&str, Option<u64>, usize) =
+            (results.game(), results.games(), results.labels().count());
+        let _: (Option<usize>, Vec<Sheet>) = (results.winner(), results.convergence()?);
+        write_output("", (results.methods()? + &results.report()?).as_bytes())?;
+        results.save("").and(results.save_solved(""))?;
+        let arrays: &Arrays = &results.arrays()?[0];
+        let _: (f64, Option<&str>, Option<Array>) =
+            (arrays.games(), arrays.names().next(), arrays.get(""));
+        let chosen = FigureOptions::default()
+            .estimate("")
+            .baseline("")
+            .only("")
+            .quick();
+        let figures: Figures = results.figures(&chosen)?;
+        let _: [String; 2] = [figures.svg(figures.names()[0])?, figures.bare_svg("")?];
+        let _ = (
+            World::join,
+            World::rank,
+            World::ranks,
+            Submission::script,
+            Submission::submit,
+        );
+        let _ = (Library::serve_as_child, parse_count, parse_duration, plain);
+        let _: Option<(ComparedCase, Difference, Dimension, Values)> = None;
+
+        let declared = Declaration::new("", "", "")
+            .rule("", 1, "")
+            .estimate("", "");
+        let _: Declaration = declared.preset("", "").job("", "");
+        let _ = (
+            Empty::play_paired,
+            Empty::block_size,
+            Empty::prepare,
+            Empty::solve,
+        );
+        let _: Option<(
+            &dyn playout::Function,
+            &dyn playout::BoundFunction,
+            playout::Number,
+        )> = None;
+        let _: Option<(&dyn playout::Dialogue, playout::Training, playout::Grid)> = None;
+        let _: Option<(playout::HeatMap, playout::Tile, playout::Tone)> = None;
+        let _ = (
+            Die::use_sampler,
+            Die::heeds_sampler,
+            Die::play_paired,
+            Die::derived_tables,
+        );
+        let _ = (
+            Die::rule_in_words,
+            Die::OLDEST_SAMPLER,
+            Stream::of_game,
+            Block::totals,
+            Block::fail,
+        );
+        let _ = [
+            Cpu::Portable,
+            Cpu::Avx2,
+            Cpu::Avx512,
+            Cpu::Avx512Bw,
+            Cpu::Neon,
+        ];
+        Ok(())
+    };
+    let block = Block::new(&Empty.tables(), Stream::seeded(0), 0, Cpu::Scalar);
+    assert_eq!(block.totals().games(), 0.0);
+}

@@ -123,3 +123,22 @@ fn the_chart_of_no_set_bounds_the_deals_at_which_none_was_seen() {
     }
     assert!(unseen > 0);
 }
+
+#[test]
+fn only_the_rare_method_has_a_newer_sampler() {
+    let sandbox = Sandbox::new();
+    let run = |job: &str, sampler: u32| {
+        let out = format!("{job}-{sampler}.h5");
+        let line = format!("run {job} --games 200 --set sampler={sampler} --out {out}");
+        let is_suggested = sandbox
+            .run(&line)
+            .expect(0)
+            .stderr
+            .contains("faster sampler");
+        let hands = sandbox.ok(&format!("show {out} --table hands --format csv"));
+        (is_suggested, hands)
+    };
+    let [plain, rare] = ["set", "set-rare"].map(|job| [1, 2].map(|sampler| run(job, sampler)));
+    assert!(!plain[0].0 && plain[0] == plain[1]);
+    assert!(rare[0].0 && !rare[1].0 && rare[0].1 != rare[1].1);
+}

@@ -1,12 +1,16 @@
 //! Times the real binary from start to exit, each figure against its comparison in the same run.
 //!
-//!     cargo bench [-- games|pairing|counting|scaling|costs|signals|cases|growth|like-cases|ranks]
+//!     cargo bench [-- NAME...]
+//!
+//! The names are games, release, house-rules, pairing, counting, scaling, costs, signals, cases,
+//! growth, like-cases and ranks.
 //!
 //! `PLAYOUT_BASELINE` may name a program that, given a game and some seconds, prints its games a
 //! second.
 
 #[path = "../../tests/common/mod.rs"]
 mod common;
+mod kernels;
 mod sweeps;
 
 use common::{Running, Sandbox, finish, signal, wait_until};
@@ -23,6 +27,8 @@ fn main() {
         .collect();
     for (name, bench) in [
         ("games", games as fn()),
+        ("release", kernels::against_the_first_release),
+        ("house-rules", kernels::farkle_turn_for_turn),
         ("pairing", pairing),
         ("counting", counting),
         ("scaling", scaling),

@@ -46,6 +46,8 @@ struct Measurement {
     generator_share: Option<f64>,
     /// Against one thread of the same kernel.
     scaling: Option<f64>,
+    /// The random bytes that a game draws from its block's stream.
+    bytes_per_game: Option<f64>,
 }
 
 pub(super) fn run(args: &Args, shell: &mut Shell<'_>) -> Result<()> {
@@ -99,6 +101,7 @@ fn time(args: &JobArgs, duration: Duration, shell: &mut Shell<'_>) -> Result<Vec
         games_per_second,
         generator_share: None,
         scaling: None,
+        bytes_per_game: None,
     };
     let mut game = Job::load(&source, &overrides, known, Default::default())?
         .games
@@ -113,6 +116,7 @@ fn time(args: &JobArgs, duration: Duration, shell: &mut Shell<'_>) -> Result<Vec
         .iter()
         .map(|kernel| Measurement {
             generator_share: Some(kernel.generator_share),
+            bytes_per_game: Some(kernel.bytes_a_game),
             ..row("kernel", kernel.cpu, kernel.games_a_second)
         })
         .collect();
@@ -164,7 +168,7 @@ fn readable(rows: &[Measurement]) -> Sheet {
         "bench",
         "",
         &["game", "of", "cpu", "ranks", "threads"],
-        &["games/s", "generator %", "scaling"],
+        &["games/s", "generator %", "scaling", "bytes a game"],
     );
     for row in rows {
         let rounded = |number: f64, places: i32| {
@@ -174,6 +178,7 @@ fn readable(rows: &[Measurement]) -> Sheet {
             Some(rounded(row.games_per_second, 0)),
             row.generator_share.map(|share| rounded(100.0 * share, 0)),
             row.scaling.map(|times| rounded(times, 2)),
+            row.bytes_per_game.map(|bytes| rounded(bytes, 1)),
         ];
         let place = [
             row.game.as_str().into(),

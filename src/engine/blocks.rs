@@ -56,7 +56,7 @@ impl<'a> BlockPlayer<'a> {
         for number in numbers {
             let first_game = self.size.first_game(number);
             let games = self.size.games_in(number).min(run_games - first_game);
-            self.block.stream = Stream::new(self.key, number);
+            self.block.stream = Stream::new(self.key, number).on(self.block.cpu);
             self.block.first_game = first_game;
             self.block.games = games;
             self.game.play(&mut self.block);

@@ -94,7 +94,7 @@ impl Block {
     /// A block to play in a unit test, with nothing counted yet.
     pub fn new(tables: &[Table], stream: Stream, games: u64, cpu: Cpu) -> Self {
         Self {
-            stream,
+            stream: stream.on(cpu),
             games,
             first_game: 0,
             cpu,

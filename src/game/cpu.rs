@@ -14,6 +14,10 @@ pub enum Cpu {
     Avx2,
     /// 64-bit Arm.
     Neon,
+    /// x86-64 with AVX-512: level v4, and the byte permutes of VBMI if the CPU has them.
+    Avx512,
+    /// The same without VBMI, on a CPU that has it. It is what Skylake and Cascade Lake run.
+    Avx512Bw,
 }
 
 impl Cpu {
@@ -22,6 +26,11 @@ impl Cpu {
         let mut paths = vec![Self::Scalar, Self::Portable];
         #[cfg(target_arch = "x86_64")]
         paths.extend(fearless_simd::Level::new().as_avx2().map(|_| Self::Avx2));
+        #[cfg(target_arch = "x86_64")]
+        if has_avx512() {
+            paths.extend(has_vbmi().then_some(Self::Avx512Bw));
+            paths.push(Self::Avx512);
+        }
         #[cfg(target_arch = "aarch64")]
         paths.extend(fearless_simd::Level::new().as_neon().map(|_| Self::Neon));
         paths
@@ -56,6 +65,25 @@ impl Cpu {
             Self::Portable => "portable",
             Self::Avx2 => "avx2",
             Self::Neon => "neon",
+            Self::Avx512 => "avx512",
+            Self::Avx512Bw => "avx512bw",
         }
     }
+}
+
+/// Whether the CPU has x86-64 level v4.
+#[cfg(target_arch = "x86_64")]
+#[inline]
+pub(crate) fn has_avx512() -> bool {
+    is_x86_feature_detected!("avx512f")
+        && is_x86_feature_detected!("avx512bw")
+        && is_x86_feature_detected!("avx512dq")
+        && is_x86_feature_detected!("avx512vl")
+        && fearless_simd::Level::new().as_avx2().is_some()
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline]
+pub(crate) fn has_vbmi() -> bool {
+    is_x86_feature_detected!("avx512vbmi")
 }

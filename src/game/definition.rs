@@ -67,6 +67,11 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// [`Game::new`].
     fn use_sampler(&mut self, _revision: u32) {}
 
+    /// Whether the revisions play these rules differently. If not, `run` suggests no newer one.
+    fn heeds_sampler(&self) -> bool {
+        true
+    }
+
     /// How many games a block holds. Part of the sampler.
     fn block_size(&self) -> BlockSize {
         BlockSize::new(1, 4096)

@@ -291,6 +291,9 @@ pub(crate) trait AnyGame: Estimable + Any + Send + Sync {
     fn derived_tables(&self, _totals: &Totals, _estimates: &Estimates) -> Vec<Sheet> {
         Vec::new()
     }
+    fn heeds_sampler(&self) -> bool {
+        true
+    }
 }
 
 /// Keeps [`AnyGame`]'s method names off the game's own type, where they would clash with
@@ -327,6 +330,9 @@ impl<G: Game> AnyGame for Erased<G> {
     }
     fn derived_tables(&self, totals: &Totals, estimates: &Estimates) -> Vec<Sheet> {
         self.0.derived_tables(totals, estimates)
+    }
+    fn heeds_sampler(&self) -> bool {
+        self.0.heeds_sampler()
     }
 }
 
@@ -375,6 +381,9 @@ impl AnyGame for Paired {
     }
     fn derived_tables(&self, totals: &Totals, estimates: &Estimates) -> Vec<Sheet> {
         self.0.derived_tables(totals, estimates)
+    }
+    fn heeds_sampler(&self) -> bool {
+        self.0.heeds_sampler()
     }
 }
 

@@ -3,6 +3,7 @@
 pub(crate) mod about;
 pub(crate) mod block;
 pub(crate) mod cache;
+mod chacha;
 pub(crate) mod context;
 pub(crate) mod cpu;
 pub(crate) mod definition;

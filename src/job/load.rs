@@ -249,7 +249,7 @@ impl Job {
     /// Says so if the game has a later revision, which a new result might as well use.
     pub fn mention_newer_sampler(&self) {
         let (game, newest) = (self.entry.about.name, *self.entry.samplers().end());
-        if self.entry.sampler < newest {
+        if self.entry.sampler < newest && self.games.iter().any(|game| game.heeds_sampler()) {
             tracing::info!(
                 "{game} has a faster sampler, revision {newest}: to start a new result on it, put \
                  sampler = {newest} in the job"

@@ -12,16 +12,18 @@ pub(crate) struct KernelSpeed {
     pub games_a_second: f64,
     /// The share of the time that drawing the random bytes takes.
     pub generator_share: f64,
+    pub bytes_a_game: f64,
 }
 
 /// Times `game`, which is loaded, on each CPU path for about `duration`.
 pub(crate) fn measure_kernels(game: &dyn AnyGame, duration: Duration) -> Vec<KernelSpeed> {
-    let (mut stream, mut buffer, began) = (Stream::new([0; 32], 0), [0; 4096], Instant::now());
-    while began.elapsed() < duration / 10 {
-        (0..64).for_each(|_| stream.fill(std::hint::black_box(&mut buffer)));
-    }
-    let bytes_a_second = stream.bytes_drawn() as f64 / began.elapsed().as_secs_f64();
     let time = |cpu: Cpu| {
+        let (mut stream, mut buffer) = (Stream::new([0; 32], 0).on(cpu), [0; 4096]);
+        let began = Instant::now();
+        while began.elapsed() < duration / 10 {
+            (0..64).for_each(|_| stream.fill(std::hint::black_box(&mut buffer)));
+        }
+        let bytes_a_second = stream.bytes_drawn() as f64 / began.elapsed().as_secs_f64();
         let (mut player, began) = (BlockPlayer::new(game, [0; 32], cpu), Instant::now());
         let (mut block, mut games, mut bytes) = (game.block_size().first_full_block(), 0, 0);
         while began.elapsed() < duration {
@@ -34,6 +36,7 @@ pub(crate) fn measure_kernels(game: &dyn AnyGame, duration: Duration) -> Vec<Ker
             cpu,
             games_a_second: games as f64 / seconds,
             generator_share: bytes as f64 / bytes_a_second / seconds,
+            bytes_a_game: bytes as f64 / games as f64,
         }
     };
     Cpu::available().into_iter().map(time).collect()

@@ -200,6 +200,7 @@ fn bench_times_each_path_and_all_the_ranks() {
         (&"scalar".into(), &2.into())
     );
     assert!(rows[0]["generator_share"].as_f64().unwrap() > 0.0);
+    assert!(rows[0]["bytes_per_game"].as_f64().unwrap() > 0.0);
     assert!(
         rows.iter()
             .all(|row| row["games_per_second"].as_f64().unwrap() > 0.0)

@@ -77,10 +77,17 @@ for reshuffle in false true; do
         compare set --games 200003 --set rules.pick=$pick --set rules.reshuffle=$reshuffle
     done
 done
+for sampler in 1 2; do
+    compare set-rare --games 1003 --set sampler=$sampler
+done
 compare snakes --games 1000003
+compare snakes --games 300003 --set rules.finish=exact --set rules.six_rolls_again=true
 compare snakes-family --games 100003
 compare farkle --games 200003
 compare farkle --games 200003 --set 'rules.players=["naive", "naive", "naive"]' \
     --set rules.scoring=doubling
+compare farkle --games 50003 --set 'rules.players=["max-turn", "naive", "bank:300"]' \
+    --set rules.last_round=true --set rules.three_farkles=1000
 compare farkle-optimal --games 200003 --set rules.goal=1500
 compare blackjack --games 200003 --set rules.decks=1
+compare blackjack-counting --games 5003

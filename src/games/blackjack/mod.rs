@@ -122,7 +122,7 @@ impl Game for Blackjack {
     }
 
     fn load(&mut self, prepared: &[u8]) -> Result<()> {
-        self.player = Some(Player::new(decode(prepared)?));
+        self.player = Some(Player::new(&self.house, decode(prepared)?));
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use super::faced_table::FacedTable;
 use super::house::{Chips, House};
-use super::kernel::{Automaton, Compiled};
+use super::kernel::{Automaton, Compiled, LoneSpot, Splits, Streaks};
 use super::outcomes::Outcomes;
 use super::reference::{self, Holder, Spot};
 use super::rules::BankrollRules;
@@ -17,6 +17,7 @@ use crate::game::cpu::Cpu;
 use crate::game::stream::Stream;
 use crate::games::common::bankroll::Bankroll;
 use crate::games::common::bankroll::Outcome;
+use crate::games::common::vectors::{on_vectors, outlined};
 use crate::stats::counters::Counters;
 use serde::{Deserialize, Serialize};
 
@@ -61,14 +62,18 @@ pub struct Player {
     strategy: Strategy,
     basic: Option<Strategy>,
     automaton: Option<Automaton>,
+    splits: Splits,
+    streaks: Option<Streaks>,
 }
 
 impl Player {
-    pub fn new(prepared: Prepared) -> Self {
+    pub fn new(house: &House, prepared: Prepared) -> Self {
         Self {
             strategy: prepared.strategy,
             basic: prepared.basic,
-            automaton: prepared.compiled.map(Automaton::new),
+            automaton: prepared.compiled.as_ref().map(Automaton::new),
+            splits: Splits::new(),
+            streaks: (prepared.compiled).and_then(|compiled| Streaks::new(house, &compiled)),
         }
     }
 
@@ -79,6 +84,11 @@ impl Player {
     #[cfg(test)]
     pub fn has_fast_kernel(&self) -> bool {
         self.automaton.is_some()
+    }
+
+    #[cfg(test)]
+    pub fn has_streaks(&self) -> bool {
+        self.streaks.is_some()
     }
 
     fn sit_down<'a>(
@@ -99,7 +109,13 @@ impl Player {
             is_alone: house.rules.other_players == 0 && house.rules.most_spots() == 1,
             spots: Vec::new(),
             least_row: (house.rules.leave_below).map_or(0, |count| house.bet_count.row(count)),
-            automaton: automaton.filter(|_| faced.is_none()),
+            lone: LoneSpot {
+                house,
+                outcomes,
+                strategy: &self.strategy,
+                automaton,
+                splits: Some(&self.splits).filter(|_| is_fast),
+            },
             faced,
             shoe: DealingShoe::new(house, stream),
         };
@@ -139,8 +155,15 @@ impl Player {
     fn deal(&self, house: &House, outcomes: &Outcomes, block: &mut Block) {
         let mut sitting = self.sit_down(house, outcomes, &mut block.stream, block.cpu);
         let (rules, counters) = (&house.rules, &mut block.counters);
+        let has_streaks =
+            sitting.is_alone && sitting.faced.is_none() && !block.cpu.plays_reference();
         match rules.bankroll {
             None if rules.distribution => sitting.wagered_rounds(block.games, counters),
+            None if has_streaks && let Some(streaks) = &self.streaks => on_vectors!(
+                block.cpu,
+                |unit| outlined!(unit, sitting.in_streaks(streaks, block.games, counters)),
+                sitting.in_streaks(streaks, block.games, counters)
+            ),
             None if rules.penetration.is_none() => {
                 sitting.fresh_rounds(block.games, counters.cells(OUTCOMES))
             }
@@ -182,8 +205,7 @@ struct Sitting<'a> {
     spots: Vec<Spot<'a>>,
     /// At a count of a lower row, the counter leaves for a fresh shoe.
     least_row: usize,
-    /// `None` leaves every round to the reference kernel, or to `faced`.
-    automaton: Option<&'a Automaton>,
+    lone: LoneSpot<'a>,
     /// For a game that needs more of its cards than their point values.
     faced: Option<Box<FacedTable<'a>>>,
     shoe: DealingShoe<'a>,
@@ -200,21 +222,10 @@ impl Sitting<'_> {
     /// Plays a round, and returns the place of its outcome.
     #[inline(always)]
     fn round(&mut self) -> usize {
-        if let Some(automaton) = self.automaton
-            && let Some(outcome) = automaton.round(self.house, &mut self.shoe)
-        {
-            return outcome;
+        match &mut self.faced {
+            Some(faced) => faced.round(self.strategy, self.outcomes, &mut self.shoe),
+            None => self.lone.round(&mut self.shoe),
         }
-        self.plain_round()
-    }
-
-    #[inline(never)]
-    fn plain_round(&mut self) -> usize {
-        if let Some(faced) = &mut self.faced {
-            return faced.round(self.strategy, self.outcomes, &mut self.shoe);
-        }
-        self.outcomes
-            .place(reference::round(self.house, self.strategy, &mut self.shoe))
     }
 
     /// Plays a round at the count of `row`. Returns the place of the outcome of the counter's first
@@ -267,6 +278,23 @@ impl Sitting<'_> {
             counters.cells(spot_totals)[cell] += 1;
         }
         Some((outcomes.place(own[0].won), total))
+    }
+
+    /// Does what [`Sitting::fresh_rounds`] or [`Sitting::whole_shoes`] does, for a lone spot.
+    #[inline(always)]
+    fn in_streaks(&mut self, streaks: &Streaks, games: u64, counters: &mut Counters) {
+        let (lone, shoe) = (&self.lone, &mut self.shoe);
+        if self.house.rules.penetration.is_none() {
+            streaks.fresh_rounds(lone, shoe, games, counters.cells(OUTCOMES));
+        } else {
+            streaks.whole_shoes(
+                lone,
+                shoe,
+                games,
+                self.least_row,
+                counters.cells(TRUE_COUNTS),
+            );
+        }
     }
 
     // Rounds are counted in batches. A store whose address depends on a round's outcome would hold

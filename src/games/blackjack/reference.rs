@@ -15,7 +15,7 @@ use super::rules::faces::Face;
 use super::rules::{MOST_HANDS, Surrender};
 use super::shoe::DealingShoe;
 use super::stakes::Stake;
-use super::strategy::{Action, Play, Strategy};
+use super::strategy::{Action, Options, Play, Strategy};
 use super::wagers::Wager;
 
 /// Where a round's cards come from.
@@ -34,7 +34,7 @@ pub trait Deals {
 }
 
 impl Deals for DealingShoe<'_> {
-    #[inline]
+    #[inline(always)]
     fn draw(&mut self) -> Card {
         self.draw()
     }
@@ -45,7 +45,7 @@ impl Deals for DealingShoe<'_> {
 }
 
 /// A hand that has been played.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Played {
     /// `None` for a bust, or a hand that is forfeited.
     pub ending: Option<Ending>,
@@ -288,8 +288,8 @@ fn classify(house: &House, start: usize, spots: &mut [Spot<'_>], faces: &[Face])
 }
 
 /// How the dealer finishes from two cards. There may be no finish if no hand waits for one.
-#[inline]
-fn play_dealer(
+#[inline(always)]
+pub fn play_dealer(
     house: &House,
     mut dealer: HandId,
     must_draw_on: bool,
@@ -342,7 +342,7 @@ pub fn settle(house: &House, hands: &[Played], finish: Option<Finish>) -> Chips 
 }
 
 /// One spot's turn to play.
-struct Turn<'a> {
+pub struct Turn<'a> {
     house: &'a House,
     plays: &'a [Play],
     counts: bool,
@@ -354,12 +354,48 @@ struct Turn<'a> {
     hole: Option<Card>,
 }
 
-impl Turn<'_> {
+impl<'a> Turn<'a> {
+    /// The turn of a lone spot, in a game with no suited hands.
+    pub fn alone(house: &'a House, strategy: &'a Strategy, up: Card, hole: Option<Card>) -> Self {
+        let start = house.start_of(up, hole);
+        Self {
+            house,
+            plays: &strategy[start],
+            counts: true,
+            unsplit: house.unsplit_origin(&house.starts[start]),
+            no_cards: None,
+            up,
+            hole,
+        }
+    }
+
+    /// Whether a pair of `card` is split at every count.
+    pub fn splits(&self, card: Card) -> bool {
+        let pair = HANDS.dealt(&[card, card]);
+        self.fixed_choice(pair, self.unsplit, Stake::INITIAL) == Some(Action::Split)
+    }
+
+    /// The action for a hand with no class, unless an index has a say.
+    pub fn fixed_choice(&self, hand: HandId, origin: Origin, stake: Stake) -> Option<Action> {
+        let (play, options) = self.play_and_options(hand, origin, stake);
+        (!self.heeds_the_count(hand, stake)).then(|| play.choose(options))
+    }
+
+    pub fn split_origin(&self, card: Card, may_resplit: bool) -> Origin {
+        self.house
+            .split_origin(card, may_resplit)
+            .against(self.unsplit)
+    }
+
     /// Indices have a say only on the initial bet.
     #[inline(always)]
-    fn choose(&self, held: Holding, origin: Origin, stake: Stake, shoe: &impl Deals) -> Action {
-        let (house, indices) = (self.house, &self.house.indices);
-        let (hand, id) = (held.hand, held.id());
+    fn heeds_the_count(&self, hand: HandId, stake: Stake) -> bool {
+        self.counts && self.house.indices.names(hand, self.up) && stake == Stake::INITIAL
+    }
+
+    #[inline(always)]
+    fn play_and_options(&self, id: HandId, origin: Origin, stake: Stake) -> (Play, Options) {
+        let house = self.house;
         let (mut play, options) = match stake {
             Stake::INITIAL => (self.plays[id], house.options(id, origin)),
             _ => (
@@ -371,10 +407,18 @@ impl Turn<'_> {
         if origin.is_split && !house.is_plain() {
             play = Play::of([Action::Split]).then(play.actions());
         }
-        if self.counts && indices.names(hand, self.up) && stake == Stake::INITIAL {
-            let count = shoe.count(self.hole);
-            return indices
-                .decide(&HANDS[hand], self.up, options, play, count)
+        (play, options)
+    }
+
+    #[inline(always)]
+    fn choose(&self, held: Holding, origin: Origin, stake: Stake, shoe: &impl Deals) -> Action {
+        let (play, options) = self.play_and_options(held.id(), origin, stake);
+        if self.heeds_the_count(held.hand, stake) {
+            let (hand, count) = (&HANDS[held.hand], shoe.count(self.hole));
+            return self
+                .house
+                .indices
+                .decide(hand, self.up, options, play, count)
                 .0;
         }
         play.choose(options)
@@ -433,7 +477,7 @@ impl Turn<'_> {
             };
             let hand = alone.draw(house, shoe).expect("two cards cannot bust");
             let may_resplit = total < house.rules.most_hands(card).into();
-            let origin = house.split_origin(card, may_resplit).against(self.unsplit);
+            let origin = self.split_origin(card, may_resplit);
             let stake = match hands.count {
                 0 => Stake::INITIAL,
                 _ => house.split_stake(card),

@@ -108,6 +108,11 @@ impl Policy {
         &self.moves[usize::from(self.row_number(plan, turn, dice)) * self.stride..][..self.stride]
     }
 
+    /// The turn totals that its pages cover.
+    pub fn totals(&self) -> u32 {
+        self.index.len() as u32 / self.plans * PAGE_TOTALS
+    }
+
     /// Whether two plans make the same moves.
     pub fn are_alike(&self, a: Plan, b: Plan) -> bool {
         self.index
@@ -253,7 +258,7 @@ impl<'a> PlanOdds<'a> {
     /// The chance that the turn banks each total, where 0 is a farkle.
     pub fn of(&self, plan: Plan) -> Vec<f64> {
         let policy = self.policy;
-        let totals = policy.index.len() / policy.plans as usize * PAGE_TOTALS as usize;
+        let totals = policy.totals() as usize;
         let mut reached = vec![0.0; (totals + self.top_score) * MOVES];
         reached[6] = 1.0;
         let (mut turn, mut highest) = (0, 0);

@@ -39,14 +39,31 @@ use crate::stats::estimator::Estimator;
 use crate::stats::table::Table;
 use crate::stats::totals::Totals;
 use case::Set;
+use rare::Importance;
 use rules::{Method, Rules};
 
 impl Game for Set {
     const ABOUT: About = about::ABOUT;
+    const SAMPLER: u32 = 2;
+    const OLDEST_SAMPLER: u32 = 1;
     type Rules = Rules;
 
     fn new(rules: Rules, _: &Files) -> Result<Self> {
-        Ok(Self { rules })
+        Ok(Self {
+            rules,
+            importance: &Importance::REVISION_1,
+        })
+    }
+
+    fn use_sampler(&mut self, revision: u32) {
+        self.importance = match revision {
+            1 => &Importance::REVISION_1,
+            _ => &Importance::REVISION_2,
+        };
+    }
+
+    fn heeds_sampler(&self) -> bool {
+        self.rules.method == Method::Rare
     }
 
     fn identity(&self) -> impl serde::Serialize {
@@ -79,7 +96,7 @@ impl Game for Set {
         } = self.rules;
         match method {
             Method::Plain => kernel::play(pick, reshuffle, block),
-            Method::Rare => rare::play(pick, reshuffle, block),
+            Method::Rare => rare::play(self.importance, pick, reshuffle, block),
         }
     }
 

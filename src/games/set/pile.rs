@@ -1,35 +1,48 @@
 //! Cards in no order, one bit each.
 
 use super::cards::{CARDS, Card, DECK};
+use fearless_simd::{prelude::*, u8x16, u32x4};
+use std::num::NonZero;
 use std::ops::{BitAnd, Sub};
 
-/// Some of the cards. A card's last attribute chooses a word, and the other three, read as a
-/// number in base three, one of its 27 bits.
+/// Some of the cards. A card's last attribute chooses one of three 32-bit words, and the other
+/// three, read as a number in base three, one of its first 27 bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Pile([u32; 3]);
+pub struct Pile(u128);
 
 /// Where a card lies in a [`Pile`], and how to move each other card to the third of their set.
 #[derive(Clone, Copy)]
+#[repr(C, align(64))]
 struct Place {
     alone: Pile,
-    /// The word whose cards move to each word.
-    words: [u8; 3],
+    /// The byte whose cards move to each byte. Only whole words move.
+    bytes: [u8; 16],
     /// For each of the other attributes, the card's own value stays and the other two change
-    /// places: these bits swap with those this far above them.
-    swaps: [(u32, u8); 3],
+    /// places: these bits of a word swap with those this far above them.
+    swaps: [(u32, u32); 3],
+}
+
+/// The bit of `DECK[index]`.
+const fn bit(index: usize) -> usize {
+    index / 27 * 32 + index % 27
 }
 
 static PLACES: [Place; 256] = {
     let mut places = [Place {
         alone: Pile::EMPTY,
-        words: [0; 3],
+        bytes: [0; 16],
         swaps: [(0, 0); 3],
     }; 256];
     let mut index = 0;
     while index < CARDS {
         let place = &mut places[DECK[index].0 as usize];
-        place.alone.0[index / 27] = 1 << (index % 27);
-        place.words = [[0, 2, 1], [2, 1, 0], [1, 0, 2]][index / 27];
+        place.alone.0 = 1 << bit(index);
+        let mut byte = 0;
+        while byte < 16 {
+            let words = [[0, 2, 1, 3], [2, 1, 0, 3], [1, 0, 2, 3]][index / 27];
+            place.bytes[byte] = 4 * words[byte / 4] + byte as u8 % 4;
+            byte += 1;
+        }
         let mut attribute = 0;
         while attribute < 3 {
             let (stride, zeros) =
@@ -46,81 +59,72 @@ static PLACES: [Place; 256] = {
     places
 };
 
+/// The card of each bit.
+static CARD_AT: [Card; 128] = {
+    let (mut cards, mut index) = ([Card(0); 128], 0);
+    while index < CARDS {
+        cards[bit(index)] = DECK[index];
+        index += 1;
+    }
+    cards
+};
+
 impl Pile {
-    pub const EMPTY: Self = Self([0; 3]);
-    pub const FULL: Self = Self([(1 << 27) - 1; 3]);
+    pub const EMPTY: Self = Self(0);
+    pub const FULL: Self = Self(0x07ff_ffff_07ff_ffff_07ff_ffff);
 
-    #[inline]
+    #[inline(always)]
     pub fn len(self) -> usize {
-        self.packed().count_ones() as usize
+        self.0.count_ones() as usize
     }
 
-    /// A bit for each place in [`DECK`].
-    #[inline]
-    fn packed(self) -> u128 {
-        u128::from(self.0[0]) | u128::from(self.0[1]) << 27 | u128::from(self.0[2]) << 54
-    }
-
-    #[inline]
+    #[inline(always)]
     pub fn is_empty(self) -> bool {
-        self.0[0] | self.0[1] | self.0[2] == 0
+        self.0 == 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn holds(self, card: Card) -> bool {
         !(self & Self::EMPTY.with(card)).is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn with(self, card: Card) -> Self {
         self.join(PLACES[usize::from(card.0)].alone)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn without(self, card: Card) -> Self {
         self - Self::EMPTY.with(card)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn join(self, other: Self) -> Self {
-        self.combine(other, |ours, theirs| ours | theirs)
+        Self(self.0 | other.0)
     }
 
-    #[inline]
-    fn combine(self, Self([a, b, c]): Self, words: impl Fn(u32, u32) -> u32) -> Self {
-        Self([
-            words(self.0[0], a),
-            words(self.0[1], b),
-            words(self.0[2], c),
-        ])
+    /// The first card, or anything at all if there is none.
+    #[inline(always)]
+    pub fn first_or_any(self) -> Card {
+        CARD_AT[(self.0 | 1 << 127).trailing_zeros() as usize]
     }
 
     /// The cards that make a set with `card` and one of these.
     #[inline]
     pub fn thirds(self, card: Card) -> Self {
         let place = &PLACES[usize::from(card.0)];
+        let words: [u32; 4] = std::array::from_fn(|word| (self.0 >> (32 * word)) as u32);
         let moved = |word: usize| {
-            place.swaps.iter().fold(
-                self.0[usize::from(place.words[word])],
+            let moved = place.swaps.iter().fold(
+                words[usize::from(place.bytes[4 * word] / 4 % 4)],
                 |bits, &(low, distance)| {
                     let differing = (bits >> distance ^ bits) & low;
                     bits ^ differing ^ differing << distance
                 },
-            )
+            );
+            u128::from(moved) << (32 * word)
         };
-        Self([moved(0), moved(1), moved(2)])
-    }
-
-    /// The sets that `card` makes with two of these, which must not include it.
-    #[inline]
-    pub fn sets_with(self, card: Card) -> impl Iterator<Item = [Card; 3]> {
-        let mut partners = self & self.thirds(card);
-        std::iter::from_fn(move || {
-            let first = (!partners.is_empty()).then(|| partners.next())??;
-            let second = card.third(first);
-            partners = partners.without(second);
-            Some([first, second, card])
-        })
+        Self(moved(0) | moved(1) | moved(2))
     }
 
     /// The cards that make a set with two of these.
@@ -134,14 +138,89 @@ impl Pile {
     }
 }
 
+/// The instructions with which the thirds of piles are found.
+pub trait Instructions: Copy {
+    /// Calls `work`, compiled with them.
+    fn run<T>(self, work: impl FnOnce() -> T) -> T;
+
+    /// [`Pile::thirds`].
+    fn thirds(self, pile: Pile, card: Card) -> Pile;
+
+    /// [`Pile::blocked`], and perhaps some cards of the pile itself.
+    fn blocked(self, pile: Pile) -> Pile;
+}
+
+/// Those that every CPU has.
+#[derive(Clone, Copy)]
+pub struct Plain;
+
+impl Instructions for Plain {
+    #[inline(always)]
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    #[inline(always)]
+    fn thirds(self, pile: Pile, card: Card) -> Pile {
+        pile.thirds(card)
+    }
+
+    #[inline]
+    fn blocked(self, pile: Pile) -> Pile {
+        pile.blocked()
+    }
+}
+
+/// A pile's words in one vector.
+#[derive(Clone, Copy)]
+pub struct InVectors<S>(pub S);
+
+impl<S: Simd> InVectors<S> {
+    #[inline(always)]
+    fn moved(self, pile: Pile, card: Card) -> u32x4<S> {
+        let place = &PLACES[usize::from(card.0)];
+        let bytes = u8x16::load_array(self.0, pile.0.to_le_bytes());
+        let mut bits: u32x4<S> = bytes
+            .swizzle_dyn_within_blocks(u8x16::load_array(self.0, place.bytes))
+            .bitcast();
+        for (low, distance) in place.swaps {
+            let distance = u32x4::splat(self.0, distance);
+            let differing = (bits >> distance ^ bits) & low;
+            bits = bits ^ differing ^ differing << distance;
+        }
+        bits
+    }
+}
+
+impl<S: Simd> Instructions for InVectors<S> {
+    #[inline(always)]
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        self.0.vectorize(work)
+    }
+
+    #[inline(always)]
+    fn thirds(self, pile: Pile, card: Card) -> Pile {
+        Pile(bytemuck::cast(self.moved(pile, card).to_array()))
+    }
+
+    #[inline(always)]
+    fn blocked(self, pile: Pile) -> Pile {
+        let mut blocked = u32x4::splat(self.0, 0);
+        for card in pile {
+            blocked |= self.moved(pile, card);
+        }
+        Pile(bytemuck::cast(blocked.to_array()))
+    }
+}
+
 /// A pile gives up its cards in the order of [`DECK`].
 impl Iterator for Pile {
     type Item = Card;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Card> {
-        let card = *DECK.get(self.packed().trailing_zeros() as usize)?;
-        *self = self.without(card);
+        let card = CARD_AT[NonZero::new(self.0)?.trailing_zeros() as usize];
+        self.0 &= self.0 - 1;
         Some(card)
     }
 }
@@ -156,24 +235,25 @@ impl FromIterator<Card> for Pile {
 impl BitAnd for Pile {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn bitand(self, other: Self) -> Self {
-        self.combine(other, |ours, theirs| ours & theirs)
+        Self(self.0 & other.0)
     }
 }
 
 impl Sub for Pile {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        self.combine(other, |ours, theirs| ours & !theirs)
+        Self(self.0 & !other.0)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use fearless_simd::{Level, dispatch};
 
     #[test]
     fn a_pile_gives_back_its_cards() {
@@ -185,7 +265,9 @@ mod tests {
     fn thirds_agree_with_the_cards() {
         for a in DECK {
             for b in DECK {
-                assert_eq!(Pile::EMPTY.with(a).thirds(b), Pile::EMPTY.with(a.third(b)));
+                let (pile, third) = (Pile::EMPTY.with(a), Pile::EMPTY.with(a.third(b)));
+                assert_eq!(pile.thirds(b), third);
+                dispatch!(Level::new(), simd => assert_eq!(InVectors(simd).thirds(pile, b), third));
             }
         }
     }

@@ -59,26 +59,31 @@ pub struct Moment {
 }
 
 impl Moment {
-    /// Counts `tables` tables that hold `sets` sets. Once the deck is empty, a descending table is
-    /// the endgame's.
+    /// Counts `tables` tables that hold `sets` sets.
     #[inline(always)]
     pub fn record(self, counters: &mut Counters, sets: usize, tables: u64) {
+        let (table, cell) = self.cell(sets);
+        counters.cells(table)[cell] += tables;
+    }
+
+    /// Where such a table is counted. Once the deck is empty, a descending one is the endgame's.
+    #[inline(always)]
+    pub fn cell(self, sets: usize) -> (usize, usize) {
         let Self {
             size,
             deals,
             descending,
         } = self;
         if deals == LAST_DEAL && descending {
-            counters.cells(ENDGAME_HANDS)[sets * ENDGAME_SIZES + size / 3] += tables;
-        } else {
-            let place = (sets * HAND_SIZES + (size - 12) / 3) * (LAST_DEAL + 1) + deals;
-            counters.cells(HANDS)[2 * place + usize::from(descending)] += tables;
+            return (ENDGAME_HANDS, sets * ENDGAME_SIZES + size / 3);
         }
+        let place = (sets * HAND_SIZES + (size - 12) / 3) * (LAST_DEAL + 1) + deals;
+        (HANDS, 2 * place + usize::from(descending))
     }
 
-    /// The number of sets taken before this table.
+    /// The number of sets taken before a table of this `size`.
     #[inline(always)]
-    pub fn turn(self) -> usize {
-        (12 + 3 * self.deals - self.size) / 3
+    pub fn turn(size: usize, deals: usize) -> usize {
+        (12 + 3 * deals - size) / 3
     }
 }

@@ -1,6 +1,6 @@
 //! One case of Snakes and Ladders.
 
-use super::kernel::Transitions;
+use super::kernel::Kernel;
 use super::movement::Movement;
 use super::race::Race;
 use super::study::Study;
@@ -13,6 +13,6 @@ pub struct Snakes {
     /// Whether the board was read from the user's files.
     pub is_read: bool,
     pub study: Option<Study>,
-    pub transitions: OnceLock<Option<Transitions>>,
+    pub kernel: OnceLock<Option<Kernel>>,
     pub block_size: OnceLock<BlockSize>,
 }

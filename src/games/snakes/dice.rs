@@ -98,6 +98,11 @@ impl Dice {
             .sum()
     }
 
+    /// The number of equally likely ways for the dice to fall, unless it is vast.
+    pub fn outcomes(&self) -> Option<u128> {
+        self.total_weight().checked_pow(self.count as u32)
+    }
+
     /// For each byte, the rolls that it stands for, unless a roll needs more than a byte.
     pub fn byte_rolls(&self) -> Option<&[Vec<u8>]> {
         self.byte_rolls.as_deref()
@@ -141,9 +146,7 @@ impl Dice {
     /// holds says nothing about what they are, so there is no bias.
     fn share_out_bytes(&self) -> Option<Vec<Vec<u8>>> {
         let total_weight = self.total_weight();
-        let outcomes = total_weight
-            .checked_pow(self.count as u32)
-            .filter(|&outcomes| outcomes <= 256)?;
+        let outcomes = self.outcomes().filter(|&outcomes| outcomes <= 256)?;
         u8::try_from(self.highest_roll()).ok()?;
         let roll = |outcome: u128| {
             let face = |die: u32| self.face(outcome / total_weight.pow(die) % total_weight);

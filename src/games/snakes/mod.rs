@@ -45,20 +45,18 @@ use crate::stats::totals::Totals;
 use board::random::Recipe;
 use board::{Board, choice};
 use case::Snakes;
-use kernel::Transitions;
+use kernel::Kernel;
 use movement::Movement;
 use players::Players;
 use race::Race;
-use reference::{OnWalkEnd, Walks};
+use reference::{Log, Walks};
 use rules::{BoardNames, Cap, Rules};
 use std::sync::OnceLock;
 use study::Study;
+use tables::LoneGames;
 
 const MOST_PLAYERS: usize = 1000;
 const HIGHEST_CAP: usize = 1_000_000_000_000;
-
-/// Most walks take fewer turns than this.
-const SHORT_WALKS: usize = 512;
 
 impl Game for Snakes {
     const ABOUT: About = about::ABOUT;
@@ -114,7 +112,7 @@ impl Game for Snakes {
             study: Study::new(&rules, &movement)?,
             movement,
             race,
-            transitions: OnceLock::new(),
+            kernel: OnceLock::new(),
             block_size: OnceLock::new(),
         })
     }
@@ -183,24 +181,16 @@ impl Game for Snakes {
             return;
         }
         let (race, count) = (&self.race, *games as usize * self.race.players);
-        if race.players > 1 || count < SHORT_WALKS {
+        if race.players > 1 || count < LoneGames::SHORT {
             let mut lengths = vec![0; count];
-            self.play_walks(count, stream, *cpu, |walk, length| lengths[walk] = length);
+            self.play_walks(count, stream, *cpu, &mut lengths[..]);
             return lengths
                 .chunks_exact(race.players)
                 .for_each(|seats| tables::count(race, seats, 1, counters));
         }
-        // Lone games of one length are alike, and in a large block it pays to count them together.
-        let mut alike = [0; SHORT_WALKS];
-        self.play_walks(count, stream, *cpu, |_, length| {
-            match alike.get_mut(length as usize) {
-                Some(games) => *games += 1,
-                None => tables::count(race, &[length], 1, counters),
-            }
-        });
-        for (length, games) in (0..).zip(alike).filter(|&(_, games)| games > 0) {
-            tables::count(race, &[length], games, counters);
-        }
+        let mut lone = LoneGames::new(race, counters);
+        self.play_walks(count, stream, *cpu, &mut lone);
+        lone.close();
     }
 
     fn estimate(&self, totals: &Totals, estimator: &mut Estimator) {
@@ -229,16 +219,20 @@ impl Game for Snakes {
 
 impl Snakes {
     /// Plays `count` walks, on the fast kernel if it serves these rules.
-    fn play_walks(&self, count: usize, stream: &mut Stream, cpu: Cpu, log: impl OnWalkEnd) {
+    fn play_walks(
+        &self,
+        count: usize,
+        stream: &mut Stream,
+        cpu: Cpu,
+        log: &mut (impl Log + ?Sized),
+    ) {
         let cap = self.race.cap();
-        let transitions = match cpu.plays_reference() {
+        let kernel = match cpu.plays_reference() {
             true => &None,
-            false => self
-                .transitions
-                .get_or_init(|| Transitions::new(&self.movement)),
+            false => self.kernel.get_or_init(|| Kernel::new(&self.movement)),
         };
-        match transitions {
-            Some(transitions) => transitions.play(count, cap, stream, cpu, log),
+        match kernel {
+            Some(kernel) => kernel.play(count, cap, stream, cpu, log),
             None => Walks::new(count).finish(&self.movement, cap, stream, log),
         }
     }

@@ -48,10 +48,23 @@ impl Piece {
     }
 }
 
-/// Takes each walk's number and length as it ends.
-pub trait OnWalkEnd: FnMut(usize, u64) {}
+/// Hears of each walk as it ends.
+pub trait Log {
+    /// If not, a kernel may give any number for a walk.
+    const NEEDS_NUMBERS: bool;
 
-impl<F: FnMut(usize, u64)> OnWalkEnd for F {}
+    fn ended(&mut self, walk: usize, length: u64);
+}
+
+/// The length of each walk, by its number.
+impl Log for [u64] {
+    const NEEDS_NUMBERS: bool = true;
+
+    #[inline(always)]
+    fn ended(&mut self, walk: usize, length: u64) {
+        self[walk] = length;
+    }
+}
 
 /// The walks of one block.
 pub struct Walks {
@@ -82,7 +95,7 @@ impl Walks {
         movement: &Movement,
         cap: u64,
         stream: &mut Stream,
-        mut log: impl OnWalkEnd,
+        log: &mut (impl Log + ?Sized),
     ) {
         while !self.under_way.is_empty() {
             self.draw_and_move(movement, stream);
@@ -90,7 +103,7 @@ impl Walks {
                 let Some(length) = piece.length(movement, cap) else {
                     return true;
                 };
-                log(piece.walk, length);
+                log.ended(piece.walk, length);
                 *piece = Piece {
                     walk: self.started,
                     ..Piece::default()

@@ -26,8 +26,8 @@ struct Terms {
 
 #[derive(Debug)]
 pub struct Count {
-    /// In halves.
-    tags: [i64; VALUES],
+    /// In halves. There is room for any byte, so that a look-up needs no check.
+    tags: [i64; 256],
     scale: i64,
     /// By the number of cards seen.
     terms: Vec<Terms>,
@@ -97,7 +97,7 @@ impl Count {
         });
         let (low, high) = (start + drift.min(0), start + drift.max(0));
         Self {
-            tags: tags.halves.map(i64::from),
+            tags: std::array::from_fn(|card| tags.halves.get(card).map_or(0, |&tag| tag.into())),
             scale,
             terms: (0..=decks * in_a_deck).rev().map(terms_with).collect(),
             rounding: rules.count_rounding,
@@ -136,6 +136,19 @@ impl Count {
             Rounding::Round => (dividend + dividend.signum() * (divisor / 2)) / divisor,
         };
         rounded.max(self.least.into()).min(self.most.into()) as i32
+    }
+
+    /// The least sum of tags, in halves, at which so many `seen` cards give this `count` or more.
+    pub fn least_sum(&self, count: i32, seen: usize) -> i64 {
+        let (mut below, mut enough) = (i64::from(i32::MIN), i64::from(i32::MAX));
+        while below + 1 < enough {
+            let middle = below.midpoint(enough);
+            match self.at(middle, seen) >= count {
+                true => enough = middle,
+                false => below = middle,
+            }
+        }
+        enough
     }
 
     /// The running count of a player who has `seen` these cards since the shuffle.

@@ -8,7 +8,7 @@ use crate::game::cpu::Cpu;
 use crate::games::blackjack::cards::{Card, Cards, Shoe, VALUES};
 use crate::games::blackjack::hands::HANDS;
 use crate::games::blackjack::house::{Finish, House, Start};
-use crate::games::common::vectors::on_vectors;
+use crate::games::common::vectors::on_narrow_vectors;
 use fearless_simd::Simd;
 use std::collections::HashMap;
 use std::ops::Range;
@@ -138,7 +138,7 @@ impl<'a> Dealer<'a> {
 
     /// The lanes never mix and no multiplication is fused, so the width changes no bit.
     fn add_with_widest_vectors(&self, shoes: &[Shoe; LANES], sums: &mut [Lanes]) {
-        on_vectors!(
+        on_narrow_vectors!(
             self.cpu,
             |simd| self.add_on(simd, shoes, sums),
             self.add_final_hands(shoes, sums)

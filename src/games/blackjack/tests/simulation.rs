@@ -58,12 +58,36 @@ pub fn counts(game: &Blackjack, cpu: Cpu, seed: u64, games: u64) -> Tally {
 
 fn assert_kernels_agree(game: &Blackjack, seed: u64, games: u64) {
     assert!(game.player.as_ref().unwrap().has_fast_kernel());
-    assert_eq!(
-        counts(game, Cpu::Portable, seed, games),
-        counts(game, Cpu::Scalar, seed, games),
-        "{:?}",
-        game.house.rules
-    );
+    let reference = counts(game, Cpu::Scalar, seed, games);
+    for cpu in Cpu::available().into_iter().skip(1) {
+        let rules = &game.house.rules;
+        assert_eq!(
+            counts(game, cpu, seed, games),
+            reference,
+            "{cpu:?}: {rules:?}"
+        );
+    }
+}
+
+#[test]
+fn streaks_agree_with_the_reference_at_their_edges() {
+    let hi_lo = "decks = 2\nstrategy = 'total'\npenetration = 0.75\ninsure_at = 1";
+    let cases = [
+        // Many rejected draws, and a shoe whose cut card leaves just the room for a streak.
+        "decks = 8\nstrategy = 'total'\nresplit_aces = true".to_owned(),
+        "decks = 1\nstrategy = 'total'\npenetration = 0.865\ninsure_at = 0".to_owned(),
+        format!("{hi_lo}\nburn_cards = 5\nleave_below = -2\nhole_card = 'none'"),
+        format!("{hi_lo}\nace_side_count = 2\ncount_rounding = 'round'\ndecks_left = 'half'"),
+        // Sums of tags that are far from 0.
+        "strategy = 'total'\npenetration = 0.9\ncount = 'ko'\nrunning_count = true\ninsure_at = 3"
+            .to_owned(),
+    ];
+    for rules in cases {
+        let game = ready(&rules).unwrap();
+        assert!(game.player.as_ref().unwrap().has_streaks(), "{rules}");
+        let is_fresh = game.house.rules.penetration.is_none();
+        assert_kernels_agree(&game, 1, if is_fresh { 100_000 } else { 3000 });
+    }
 }
 
 #[test]

@@ -99,7 +99,7 @@ fn nor_does_the_automaton_play_those_shoes_otherwise() {
     let (house, prepared) = prepared(COUNTER);
     let (strategy, automaton) = (
         prepared.strategy,
-        Automaton::new(prepared.compiled.unwrap()),
+        Automaton::new(&prepared.compiled.unwrap()),
     );
     let outcomes = crate::games::blackjack::outcomes::Outcomes::new(&house).unwrap();
     let mut played = 0;

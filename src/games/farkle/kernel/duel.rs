@@ -12,14 +12,14 @@
 //! to the other player adds the lead to the need and negates the lead, so no lane asks whose turn
 //! it is.
 
+use super::banks::Banks;
 use super::lanes::marked_lanes;
 use crate::game::block::Block;
-use crate::games::common::vectors::on_vectors;
+use crate::games::common::vectors::on_narrow_vectors;
 use crate::games::farkle::reference::LANES;
 use crate::games::farkle::roll_trees::{Branch, RollTrees};
 use crate::games::farkle::rules::House;
-use crate::games::farkle::tables::{Scorer, TURN_SCORES};
-use crate::stats::counters::Counters;
+use crate::games::farkle::tables::Scorer;
 use fearless_simd::{Simd, i16x16, mask16x16, prelude::*, u8x32, u16x16};
 
 /// Leaves room in a lane for a score, a roll and `naive`'s margin.
@@ -84,7 +84,7 @@ impl Duel {
 
     /// Plays the block and returns true, unless it is for a CPU path that has no vectors.
     pub fn play(self, house: &House, pair: impl Pair, block: &mut Block) -> bool {
-        on_vectors!(
+        on_narrow_vectors!(
             block.cpu,
             |simd| self.play_on(simd, house, pair, block),
             return false
@@ -103,7 +103,11 @@ impl Duel {
     fn play_lanes<S: Simd>(self, simd: S, house: &House, mut pair: impl Pair, block: &mut Block) {
         let mut scorer = Scorer::new(block, house, 2);
         let mut lanes = Lanes::new();
-        let mut banks = Banks::new(house);
+        let mut banks = Banks::new((house.goal + house.rolls.top_score()) as usize);
+        let mut latest = Latest {
+            banks: [0; LANES + 8],
+            len: 0,
+        };
         let mut playing = 0;
         for lane in 0..LANES {
             playing += usize::from(lanes.start(lane, &mut scorer, house, self.copies));
@@ -116,8 +120,8 @@ impl Duel {
             // Kept in memory, the places are looked up by plain loads, which beat gather
             // instructions.
             pair.look_up(&lanes, std::hint::black_box(&places), &mut entries);
-            let won = lanes.step(simd, &entries, &pair, &mut banks);
-            banks.count();
+            let won = lanes.step(simd, &entries, &pair, &mut latest);
+            banks.count(&latest.banks[..latest.len]);
             for lane in marked_lanes(won) {
                 let (game, count) = (
                     lanes.game[lane],
@@ -201,7 +205,7 @@ impl Lanes {
         simd: S,
         entries: &[u16; LANES],
         pair: &impl Pair,
-        banks: &mut Banks,
+        latest: &mut Latest,
     ) -> [u64; LANES / 64] {
         let zero = i16x16::splat(simd, 0);
         let mut winners = [0; LANES / 64];
@@ -247,11 +251,11 @@ impl Lanes {
             for half in [low, high] {
                 let is_bank = half.simd_gt(0);
                 half.compress(is_bank)
-                    .store_slice(&mut banks.latest[fresh % LANES..][..8]);
+                    .store_slice(&mut latest.banks[fresh % LANES..][..8]);
                 fresh += is_bank.to_bitmask().count_ones() as usize;
             }
         }
-        banks.fresh = fresh;
+        latest.len = fresh;
         winners
     }
 
@@ -263,37 +267,9 @@ impl Lanes {
     }
 }
 
-/// The histogram of turn scores. Farkles are not counted: they are the turns that did not bank.
-struct Banks {
-    /// The banks of the last step are the first `fresh` of these.
-    latest: [i16; LANES + 8],
-    fresh: usize,
-    counts: Vec<u64>,
-    turns: u64,
-}
-
-impl Banks {
-    fn new(house: &House) -> Self {
-        let counts = vec![0; (house.goal + house.rolls.top_score()) as usize];
-        Self {
-            latest: [0; LANES + 8],
-            fresh: 0,
-            counts,
-            turns: 0,
-        }
-    }
-
-    #[inline(always)]
-    fn count(&mut self) {
-        for &banked in &self.latest[..self.fresh] {
-            self.counts[banked as usize] += 1;
-        }
-    }
-
-    fn close(mut self, counters: &mut Counters) {
-        self.counts[0] = self.turns - self.counts.iter().sum::<u64>();
-        for (banked, count) in (0..).zip(self.counts).filter(|&(_, count)| count > 0) {
-            counters.add(TURN_SCORES, banked, count);
-        }
-    }
+/// The banks of the last step.
+struct Latest {
+    /// Only the first `len` count.
+    banks: [i16; LANES + 8],
+    len: usize,
 }

@@ -1,15 +1,16 @@
 //! The fast kernels. Each gives the counts of the reference kernel, from the same bytes.
 //!
-//! All of them play 256 lanes, with one byte for each lane at each step. They differ in how a lane
-//! finds its move: `naive.rs` has the rule built in, and `planned.rs` reads two players' tables,
-//! both for the vector loop of `duel.rs`; `general.rs` reads the tables of any number, in portable
-//! code.
+//! All of them play 256 lanes, with one byte for each lane at each step. `ring.rs` serves any
+//! players and rules, and its lanes find their moves by `thresholds.rs` or by `policies.rs`.
+//! `duel.rs` is quicker for `naive` against `naive` under the plain rules.
 
+mod banks;
 mod duel;
-mod general;
 mod lanes;
 mod naive;
-mod planned;
+mod policies;
+mod ring;
+mod thresholds;
 
 use super::player::Player;
 use super::reference::{self};
@@ -20,10 +21,11 @@ use super::strategy::Strategy;
 use crate::game::block::Block;
 use crate::game::cache::Cache;
 use duel::Duel;
-use general::General;
 use naive::Naive;
-use planned::{Draws, Planned};
+use policies::{Offers, Policies};
+use ring::Ring;
 use std::sync::Arc;
+use thresholds::{Highest, Thresholds, thresholds_of};
 
 static IN_USE: Cache<Kernel> = Cache::keeping(4);
 
@@ -36,91 +38,61 @@ pub struct Kernel {
 
 #[derive(Debug)]
 enum Path {
-    Naive(Duel, Naive),
-    Planned(Duel, Draws, General),
-    General(General),
+    /// With the duel, where that serves.
+    Thresholds(Highest, Option<(Duel, Naive)>),
+    Policies(Offers),
     Reference,
 }
 
 impl Kernel {
     pub fn obtain(house: &House, players: &[Player]) -> Arc<Self> {
-        let take_highest = players
-            .iter()
-            .all(|player| player.strategy.always_takes_highest());
-        let are_naive = players
-            .iter()
-            .all(|player| matches!(player.strategy, Strategy::Naive));
-        let are_two = players.len() == 2;
-        let have_policies = players.iter().all(|player| player.strategy.has_policy());
-        IN_USE.share(
-            &format!(
-                "{take_highest} {are_naive} {are_two} {have_policies} {}",
-                house.key()
-            ),
-            || {
-                let trees = if take_highest {
-                    RollTrees::for_highest(&house.rolls)
-                } else {
-                    RollTrees::new(&house.rolls)
-                };
-                let path = match Duel::new(house, &trees).filter(|_| are_two) {
-                    Some(duel) if are_naive && house.opening == 1 => {
-                        Path::Naive(duel, Naive::new(house, &trees, duel))
-                    }
-                    _ if !fits_tables(house) || !have_policies => Path::Reference,
-                    Some(duel) => Path::Planned(
-                        duel,
-                        Draws::new(house, &trees, duel),
-                        General::new(house, &trees),
-                    ),
-                    None => Path::General(General::new(house, &trees)),
-                };
-                Self { trees, path }
-            },
-        )
+        let all = |test: fn(&Strategy) -> bool| players.iter().all(|player| test(&player.strategy));
+        let take_highest = all(Strategy::always_takes_highest);
+        let are_two_naive = players.len() == 2 && all(|it| matches!(it, Strategy::Naive));
+        let have_thresholds = all(|strategy| thresholds_of(strategy).is_some());
+        let have_policies = all(Strategy::has_policy);
+        let kinds = [take_highest, are_two_naive, have_thresholds, have_policies];
+        IN_USE.share(&format!("{kinds:?} {}", house.key()), || {
+            let trees = if take_highest {
+                RollTrees::for_highest(&house.rolls)
+            } else {
+                RollTrees::new(&house.rolls)
+            };
+            let path = if have_thresholds {
+                let duel = Duel::new(house, &trees).filter(|_| are_two_naive && house.opening == 1);
+                let duel = duel.map(|duel| (duel, Naive::new(house, &trees, duel)));
+                Path::Thresholds(Highest::new(house, &trees), duel)
+            } else if have_policies && fits_tables(house) {
+                Path::Policies(Offers::new(house, &trees))
+            } else {
+                Path::Reference
+            };
+            Self { trees, path }
+        })
     }
 
     pub fn needs_policies(&self) -> bool {
-        matches!(self.path, Path::Planned(..) | Path::General(_))
+        matches!(self.path, Path::Policies(_))
     }
 
     pub fn play(&self, house: &House, players: &[Player], block: &mut Block) {
-        match &self.path {
-            _ if block.cpu.plays_reference() => reference::play(house, players, &self.trees, block),
-            Path::Naive(duel, naive) if duel.play(house, naive, block) => {}
-            Path::Planned(duel, draws, _) if play_planned(*duel, draws, house, players, block) => {}
-            Path::Planned(.., general) | Path::General(general) => {
-                general.play(house, players, block)
+        // Only a solved strategy rolls on when it has enough, and never off its policy's pages.
+        let solved = players
+            .iter()
+            .filter(|it| it.strategy.is_solved_or_learned());
+        let overshoot = solved
+            .filter_map(|it| Some(it.policy.as_ref()?.totals()))
+            .max();
+        let ring = Ring::new(house, players.len(), overshoot.unwrap_or(0));
+        match (&self.path, ring.filter(|_| !block.cpu.plays_reference())) {
+            (Path::Thresholds(_, Some((duel, naive))), _) if duel.play(house, naive, block) => {}
+            (Path::Thresholds(highest, _), Some(ring)) => {
+                ring.play(house, Thresholds::new(house, ring, highest, players), block)
             }
-            Path::Naive(..) | Path::Reference => {
-                reference::play(house, players, &self.trees, block)
+            (Path::Policies(offers), Some(ring)) => {
+                ring.play(house, Policies::new(house, ring, offers, players), block)
             }
+            _ => reference::play(house, players, &self.trees, block),
         }
-    }
-}
-
-/// [`Duel::play`] for the players' policies. It is quicker when they have the same one.
-fn play_planned(
-    duel: Duel,
-    draws: &Draws,
-    house: &House,
-    players: &[Player],
-    block: &mut Block,
-) -> bool {
-    let policies = [0, 1].map(|seat| {
-        players[seat]
-            .policy
-            .as_deref()
-            .expect("the players' policies are loaded")
-    });
-    let [first, second] = policies;
-    if std::ptr::eq(first, second) {
-        duel.play(house, Planned::new(house, draws, move |_| first), block)
-    } else {
-        duel.play(
-            house,
-            Planned::new(house, draws, move |turns| policies[turns as usize % 2]),
-            block,
-        )
     }
 }

@@ -13,7 +13,7 @@ use super::menus::{MOVES, Menus, NO_DICE, Offer, cell};
 use super::odds::Odds;
 use super::turn::{NEVER, TurnValues};
 use crate::game::cpu::Cpu;
-use crate::games::common::vectors::on_vectors;
+use crate::games::common::vectors::on_narrow_vectors;
 use crate::games::farkle::race::Position;
 use crate::games::farkle::rolls::{Rolls, STOP};
 use crate::games::farkle::rules::House;
@@ -274,7 +274,7 @@ fn best(offer: &Offer, ahead: &[Lanes]) -> Lanes {
 }
 
 fn on_widest_vectors(cpu: Cpu, work: impl FnOnce()) {
-    on_vectors!(cpu, |simd| simd.vectorize(work), work());
+    on_narrow_vectors!(cpu, |simd| simd.vectorize(work), work());
 }
 
 // `f64::max` and `f64::min` look out for NaN, which costs more than the comparison.

@@ -59,6 +59,27 @@ proptest! {
     }
 
     #[test]
+    fn the_threshold_kernel_matches_the_reference(
+        scoring in scorings(),
+        goal in 1..12_000u32,
+        last_round: bool,
+        seats in seats(),
+        [opening, min_bank, penalty] in prop::array::uniform3(select(&[0, 0, 350, 1000][..])),
+        players in prop::collection::vec(
+            select(&["naive", "bank:420", "bank:2000", "bank:0,300,400,700,900,never"][..]),
+            2..9,
+        ),
+        games in 1..700u64,
+        seed: u8,
+    ) {
+        let rules = format!(
+            "scoring = '{scoring}'\ngoal = {goal}\nlast_round = {last_round}\nopening = {opening}\n\
+             min_bank = {min_bank}\nthree_farkles = {penalty}\nplayers = {players:?}\nseats = '{seats}'"
+        );
+        assert_kernels_match_the_reference(game(&rules).unwrap(), seed, games);
+    }
+
+    #[test]
     fn the_table_kernel_matches_the_reference(
         scoring in scorings(),
         goal in 1..2200u32,
@@ -70,7 +91,7 @@ proptest! {
                 "naive", "bank:420", "max-turn", "optimal", "bank:0,300,400,700,900,never",
                 "configs/farkle/example.csv",
             ][..]),
-            2..4,
+            2..7,
         ),
         games in 1..1500u64,
         seed: u8,
@@ -91,6 +112,15 @@ fn games_of_more_turns_than_a_lane_can_count_match_the_reference() {
              five_of_a_kind = 0\nsix_of_a_kind = [50, 0, 0, 0, 0, 0]\nstraight = 0\nthree_pairs = \
              0\nfour_and_pair = 0\ntwo_triples = 0";
     assert_kernels_match_the_reference(game(rules).unwrap(), 1, 6);
+}
+
+#[test]
+fn scores_on_either_side_of_what_a_lane_holds_match_the_reference() {
+    for goal in [1_000_000, 1_625_000, 1_640_000] {
+        let rules =
+            format!("goal = {goal}\nlast_round = true\nplayers = ['bank:500', 'naive', 'naive']");
+        assert_kernels_match_the_reference(game(&rules).unwrap(), 3, 4);
+    }
 }
 
 #[test]

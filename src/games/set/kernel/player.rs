@@ -1,139 +1,101 @@
-//! One turn of a batch of games: their tables are recorded, and lose a set each.
+//! One turn of a vector of tables: they are recorded, and lose a set each.
 
-use super::group::Group;
-use super::lanes::{Games, Lanes, load, store};
-use super::search::{self, Cards, Search};
-use crate::games::set::draws::{ChoiceDraws, LANES, LARGEST_TABLE};
+use super::chance::{self, Fractions};
+use super::pack::{Pack, Tables};
+use super::search::Search;
+use crate::games::common::vectors::{Unit, outlined};
 use crate::games::set::rules::Pick;
 use crate::games::set::tables::{ENDGAME, LAST_DEAL, Moment};
 use crate::stats::counters::Counters;
-use fearless_simd::prelude::*;
 
-/// A game of the batch.
-#[derive(Clone, Copy)]
-struct Slot {
-    group: usize,
-    lane: usize,
-}
+const DESCENDING: i8 = i8::MIN;
 
 /// Records tables and takes sets from them.
-pub struct Player<'a, S: Simd> {
-    pub simd: S,
-    search: Search<S>,
+pub struct Player<'a, U: Unit> {
+    pub unit: U,
+    search: Search<U>,
     counters: &'a mut Counters,
-    /// The games being gathered, kept for its memory.
-    slots: Vec<Slot>,
+    /// The vectors that are yet to be recorded, as the sets on each table. A descending table has
+    /// [`DESCENDING`] less, and a lane that did not play has -1.
+    seen: Vec<U::Lanes>,
 }
 
-impl<'a, S: Simd> Player<'a, S> {
-    pub fn new(simd: S, pick: Pick, counters: &'a mut Counters) -> Self {
+impl<'a, U: Unit> Player<'a, U> {
+    pub fn new(unit: U, pick: Pick, counters: &'a mut Counters) -> Self {
         Self {
-            simd,
-            search: Search::new(simd, pick),
+            unit,
+            search: Search::new(unit, pick),
             counters,
-            slots: Vec::new(),
+            seen: Vec::new(),
         }
     }
 
-    /// Records every table of `N` cards, and takes a set from each that has one.
+    /// Takes a set from each table of `N` cards that has one, and returns its cards. A larger table
+    /// must be setless. `choose_one` makes one lane's choice, among so many.
     #[inline(always)]
-    pub fn play_in_place<const N: usize>(&mut self, groups: &mut [Group<S>], deals: usize) {
-        let moment = Moment {
-            size: N,
-            deals,
-            descending: false,
-        };
-        for group in groups {
-            let playing = group.size.simd_eq(N as i8);
-            let (sets, places) = self.pick::<N>(&group.cards, &group.choice_draws, moment, playing);
-            search::remove::<S, N>(&mut group.cards, places);
-            group.size -= (playing & sets.simd_gt(0)).to_vector() & 3;
-            self.record(
-                moment,
-                sets,
-                playing.to_bitmask(),
-                group.dealt_size.simd_gt(N as i8).to_bitmask(),
-            );
-        }
-    }
-
-    /// The number of sets on each table, and the places of the one that each game `playing` takes.
-    #[inline(always)]
-    pub fn pick<const N: usize>(
+    pub fn play<const N: usize>(
         &mut self,
-        cards: &Cards<S>,
-        choice_draws: &ChoiceDraws,
-        moment: Moment,
-        playing: Games<S>,
-    ) -> (Lanes<S>, [Lanes<S>; 3]) {
-        let found = self.search.find::<N>(cards);
-        let chosen = load(
-            self.simd,
-            &choice_draws.choose_row(moment.turn(), &store(found.choices)),
+        tables: &mut Tables<U>,
+        fractions: &Fractions<U>,
+        choose_one: impl Fn(usize, u8) -> u8,
+    ) -> [U::Lanes; 3] {
+        self.search.find::<N>(&tables.cards);
+        let (unit, found) = (self.unit, &self.search);
+        let (mut chosen, mut doubtful) = chance::choose(unit, fractions, found.choices);
+        let (size, nothing) = (unit.splat(N as i8), unit.splat(-1));
+        let plays = unit.equal(tables.size, size);
+        if doubtful != 0 {
+            let (choices, mut settled) = (found.choices, chosen);
+            doubtful &= unit.bits(plays);
+            while doubtful != 0 {
+                let lane = doubtful.trailing_zeros() as usize;
+                U::bytes_mut(&mut settled)[lane] = choose_one(lane, U::bytes(&choices)[lane]);
+                doubtful &= doubtful - 1;
+            }
+            chosen = settled;
+        }
+        let is_descending = unit.greater(tables.dealt_size, size);
+        let seen = unit.select(
+            is_descending,
+            found.sets ^ unit.splat(DESCENDING),
+            found.sets,
         );
-        let chosen = playing.select(chosen, Lanes::splat(self.simd, i8::MAX));
-        (found.sets, self.search.places::<N>(cards, chosen))
+        self.seen.push(unit.select(plays, seen, nothing));
+        let loses_a_set = plays & unit.greater(found.sets, unit.splat(0));
+        tables.size = unit.select(loses_a_set, unit.splat(N as i8 - 3), tables.size);
+        found.take::<N>(&mut tables.cards, chosen)
     }
 
-    /// Does what [`Player::play_in_place`] does, for a size that few tables have.
+    /// [`Player::play`] for the packs' own tables, which are then recorded. `then` gets each pack
+    /// and its number once it has played.
     #[inline(always)]
-    pub fn play_gathered<const N: usize>(&mut self, groups: &mut [Group<S>], deals: usize) {
-        let mut slots = std::mem::take(&mut self.slots);
-        slots.clear();
-        for (index, group) in groups.iter().enumerate() {
-            let mut lanes = group.size.simd_eq(N as i8).to_bitmask();
-            while lanes != 0 {
-                slots.push(Slot {
-                    group: index,
-                    lane: lanes.trailing_zeros() as usize,
-                });
-                lanes &= lanes - 1;
-            }
+    pub fn play_in_place<const N: usize>(
+        &mut self,
+        packs: &mut [Pack<U>],
+        deals: usize,
+        mut then: impl FnMut(usize, &mut Pack<U>),
+    ) {
+        let turn = Moment::turn(N, deals);
+        for (number, pack) in packs.iter_mut().enumerate() {
+            let choose_one = |lane, among| pack.choices.choose_one(turn, lane, among);
+            self.play::<N>(&mut pack.tables, &pack.choices.by_turn[turn], choose_one);
+            then(number, pack);
         }
-        let moment = Moment {
-            size: N,
-            deals,
-            descending: false,
-        };
-        for slots in slots.chunks(LANES) {
-            let mut cards = [Lanes::splat(self.simd, 0); LARGEST_TABLE];
-            let mut descending = 0;
-            for (to, &Slot { group, lane }) in slots.iter().enumerate() {
-                for (gathered, card) in cards[..N].iter_mut().zip(&groups[group].cards) {
-                    gathered[to] = card[lane];
-                }
-                descending |= u64::from(groups[group].dealt_size[lane] > N as i8) << to;
-            }
-            let found = self.search.find::<N>(&cards);
-            self.record(moment, found.sets, (1 << slots.len()) - 1, descending);
-
-            let mut chosen = store(found.choices);
-            for (chosen, &Slot { group, lane }) in chosen.iter_mut().zip(slots) {
-                *chosen = groups[group]
-                    .choice_draws
-                    .choose(moment.turn(), lane, *chosen);
-            }
-            let places = self.search.places::<N>(&cards, load(self.simd, &chosen));
-            search::remove::<S, N>(&mut cards, places);
-            for (from, &Slot { group, lane }) in slots.iter().enumerate() {
-                for (gathered, card) in cards[..N - 3].iter().zip(&mut groups[group].cards) {
-                    card[lane] = gathered[from];
-                }
-                groups[group].size[lane] -= if found.sets[from] > 0 { 3 } else { 0 };
-            }
-        }
-        self.slots = slots;
+        self.record(N, deals);
     }
 
     /// Plays the endgame on from nine cards, and records how the games end.
     #[inline(always)]
-    pub fn finish(&mut self, groups: &mut [Group<S>]) {
-        self.play_in_place::<9>(groups, LAST_DEAL);
-        self.play_in_place::<6>(groups, LAST_DEAL);
-        self.play_in_place::<3>(groups, LAST_DEAL);
-        for group in groups {
-            let games_left_with =
-                |cards: usize| u64::from(group.size.simd_eq(cards as i8).to_bitmask().count_ones());
+    pub fn finish(&mut self, packs: &mut [Pack<U>]) {
+        self.play_in_place::<9>(packs, LAST_DEAL, |_, _| ());
+        self.play_in_place::<6>(packs, LAST_DEAL, |_, _| ());
+        self.play_in_place::<3>(packs, LAST_DEAL, |_, _| ());
+        let unit = self.unit;
+        for pack in packs {
+            let games_left_with = |cards: usize| {
+                let games = unit.equal(pack.tables.size, unit.splat(cards as i8));
+                u64::from(unit.bits(games).count_ones())
+            };
             for (place, games) in self.counters.cells(ENDGAME).iter_mut().enumerate() {
                 *games += games_left_with(3 * place);
             }
@@ -146,32 +108,55 @@ impl<'a, S: Simd> Player<'a, S> {
         }
     }
 
-    /// Records the tables in the bit mask `lanes`, of which those in `descending` are so.
+    /// Records the tables that were played since the last call, all of which had this `size`.
     #[inline(always)]
-    pub fn record(&mut self, moment: Moment, sets: Lanes<S>, mut lanes: u64, descending: u64) {
-        let mut count = 0;
-        while lanes != 0 {
-            let tables = lanes & sets.simd_eq(count as i8).to_bitmask();
-            if moment.size >= 12 {
-                moment.record(
-                    self.counters,
-                    count,
-                    (tables & !descending).count_ones().into(),
-                );
-            }
-            if moment.size < LARGEST_TABLE {
-                let moment = Moment {
-                    descending: true,
-                    ..moment
-                };
-                moment.record(
-                    self.counters,
-                    count,
-                    (tables & descending).count_ones().into(),
-                );
-            }
-            lanes ^= tables;
-            count += 1;
-        }
+    pub fn record(&mut self, size: usize, deals: usize) {
+        let Self {
+            unit,
+            counters,
+            seen,
+            ..
+        } = self;
+        record(*unit, seen, size, deals, counters);
+        seen.clear();
     }
+}
+
+/// `seen` must hold fewer than 256 vectors.
+#[inline(always)]
+fn record<U: Unit>(unit: U, seen: &[U::Lanes], size: usize, deals: usize, counters: &mut Counters) {
+    /// The counts of sets that one pass over the vectors looks for.
+    const AT_ONCE: usize = 4;
+    outlined!(unit, {
+        for (descending, flip) in [(false, 0), (true, DESCENDING)] {
+            let mut most = unit.splat(-1);
+            for &sets in seen {
+                // The lanes that did not play stay below 0.
+                most = unit.max(
+                    most,
+                    (sets ^ unit.splat(flip)) + unit.splat(descending.into()),
+                );
+            }
+            let (mut first, least) = (0, i8::from(descending) - 1);
+            while unit.any(unit.greater(most, unit.splat(first + least))) {
+                let mut tallies = [unit.splat(0); AT_ONCE];
+                for &sets in seen {
+                    for (tally, count) in tallies.iter_mut().zip(first..) {
+                        *tally = unit.count(*tally, unit.equal(sets, unit.splat(count ^ flip)));
+                    }
+                }
+                for (tally, count) in tallies.into_iter().zip(first as usize..) {
+                    let moment = Moment {
+                        size,
+                        deals,
+                        descending,
+                    };
+                    if let tables @ 1.. = unit.sum(tally) {
+                        moment.record(counters, count, tables);
+                    }
+                }
+                first += AT_ONCE as i8;
+            }
+        }
+    });
 }

@@ -1,4 +1,4 @@
-//! Finding, picking and removing sets on 32 tables of `N` cards, without a branch.
+//! Finding, picking and removing sets on a vector of tables of `N` cards, without a branch.
 //!
 //! A set is known by its first two cards, since they fix the third. Going through the pairs in
 //! order meets the sets in the reference kernel's order.
@@ -8,20 +8,21 @@
 //! pair whose count is above 1, so its cards are at 1 and 2, and their third is found at 5. Closing
 //! the gaps leaves the cards of places 0, 3 and 4, still in the order dealt.
 
-use super::lanes::{Games, Lanes, at, look_up, outlined, swap_nibbles};
+use crate::games::common::vectors::{Unit, outlined};
 use crate::games::set::draws::LARGEST_TABLE;
 use crate::games::set::rules::Pick;
-use fearless_simd::prelude::*;
+
+/// Larger tables are too rare to be worth straight code.
+const LONGEST_UNROLLED: usize = 15;
 
 /// Runs the body for each place from 0 to `$end - 1` as straight code, so that the loops within it
-/// have constant bounds and the compiler unrolls them too. Tables of over 15 cards are too rare to
-/// be worth the code, and get a plain loop.
+/// have constant bounds and the compiler unrolls them too.
 macro_rules! unrolled {
     (for $place:ident in 0..$end:tt $body:block) => {
         unrolled!($place, $end, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14)
     };
     ($place:ident, $end:tt, $body:block, $($each:literal)*) => {
-        if const { $end > 15 } {
+        if const { $end > LONGEST_UNROLLED } {
             for $place in 0..$end $body
         } else {
             $(if const { $each < $end } {
@@ -33,151 +34,178 @@ macro_rules! unrolled {
 }
 
 /// The cards of each table, in the order dealt. The places beyond a table's size hold anything.
-pub type Cards<S> = [Lanes<S>; LARGEST_TABLE];
+pub type Cards<U> = [<U as Unit>::Lanes; LARGEST_TABLE];
 
-/// What a search found on each table.
-pub struct Found<S: Simd> {
-    pub sets: Lanes<S>,
-    /// The sets that the rule for picking leaves to chance.
-    pub choices: Lanes<S>,
+/// For each pair of places, the choices that begin with that pair or an earlier one.
+type RunningCounts<U> =
+    [<U as Unit>::Lanes; pair(LARGEST_TABLE, LARGEST_TABLE - 2, LARGEST_TABLE - 1)];
+
+/// The number of the pair of places `i` and `j` on a table of this `size`, in the order of the
+/// search. No pair has the last place.
+#[inline(always)]
+const fn pair(size: usize, i: usize, j: usize) -> usize {
+    i * (2 * size - 3 - i) / 2 + j - i - 1
 }
 
-/// The latest search.
-pub struct Search<S: Simd> {
+/// What the latest search found on each table.
+pub struct Search<U: Unit> {
+    unit: U,
     pick: Pick,
-    /// For each pair of places, the choices that begin with that pair or an earlier one.
-    running_counts: [Cards<S>; LARGEST_TABLE],
+    pub sets: U::Lanes,
+    /// The sets that the rule for picking leaves to chance.
+    pub choices: U::Lanes,
+    running_counts: RunningCounts<U>,
 }
 
-impl<S: Simd> Search<S> {
+impl<U: Unit> Search<U> {
     #[inline(always)]
-    pub fn new(simd: S, pick: Pick) -> Self {
+    pub fn new(unit: U, pick: Pick) -> Self {
         Self {
+            unit,
             pick,
-            running_counts: [[Lanes::splat(simd, 0); LARGEST_TABLE]; LARGEST_TABLE],
+            sets: unit.splat(0),
+            choices: unit.splat(0),
+            running_counts: [unit.splat(0); _],
         }
     }
 
     /// Finds the sets among the first `N` cards.
     #[inline(always)]
-    pub fn find<const N: usize>(&mut self, cards: &Cards<S>) -> Found<S> {
-        let simd = cards[0].simd;
-        let sets = outlined!(simd, self.count_sets::<N>(cards));
-        let choices = match self.pick {
-            Pick::Random => sets,
-            Pick::First => sets.min(1),
-            Pick::MostSimilar => outlined!(simd, self.keep_most_similar::<N>(cards)),
+    pub fn find<const N: usize>(&mut self, cards: &Cards<U>) {
+        let (unit, counts) = (self.unit, &mut self.running_counts);
+        let last = pair(N, N - 3, N - 2);
+        outlined!(unit, count_sets::<U, N>(unit, cards, counts));
+        self.sets = counts[last];
+        self.choices = match self.pick {
+            Pick::Random => self.sets,
+            Pick::First => unit.min_unsigned(self.sets, unit.splat(1)),
+            Pick::MostSimilar => {
+                outlined!(unit, keep_most_similar::<U, N>(unit, cards, counts));
+                counts[last]
+            }
         };
-        Found { sets, choices }
     }
 
-    /// The places of the cards of each table's choice number `chosen`, in rising order. They are
-    /// all `N` where there is no such choice.
+    /// Removes each table's choice number `chosen`, closes the gaps, and returns its cards. A
+    /// setless table stays as it is, if `chosen` is 0 there.
     #[inline(always)]
-    pub fn places<const N: usize>(&self, cards: &Cards<S>, chosen: Lanes<S>) -> [Lanes<S>; 3] {
-        outlined!(chosen.simd, self.locate::<N>(cards, chosen))
+    pub fn take<const N: usize>(&self, cards: &mut Cards<U>, chosen: U::Lanes) -> [U::Lanes; 3] {
+        let (unit, counts) = (self.unit, &self.running_counts);
+        outlined!(unit, take::<U, N>(unit, cards, counts, chosen))
     }
+}
 
-    #[inline(always)]
-    fn count_sets<const N: usize>(&mut self, cards: &Cards<S>) -> Lanes<S> {
-        let (simd, swapped) = (cards[0].simd, swapped::<S, N>(cards));
-        let mut sets = Lanes::splat(simd, 0);
-        unrolled!(for i in 0..N {
-            for j in i + 1..N - 1 {
-                let third = third([cards[i], swapped[i]], [cards[j], swapped[j]]);
-                let mut is_set = Games::splat(simd, false);
-                for &card in &cards[j + 1..N] {
-                    is_set |= card.simd_eq(third);
-                }
-                sets -= is_set.to_vector();
-                self.running_counts[i][j] = sets;
+#[inline(always)]
+fn count_sets<U: Unit, const N: usize>(
+    unit: U,
+    cards: &Cards<U>,
+    running_counts: &mut RunningCounts<U>,
+) {
+    let (swapped, mut sets) = (swapped::<U, N>(unit, cards), unit.splat(0));
+    unrolled!(for i in 0..N {
+        unrolled!(for j in 0..N {
+            if i < j && j + 1 < N {
+                let third = third::<U>([cards[i], swapped[i]], [cards[j], swapped[j]]);
+                sets = unit.count(sets, unit.among(third, &cards[j + 1..N]));
+                running_counts[pair(N, i, j)] = sets;
             }
         });
-        sets
-    }
+    });
+}
 
-    /// Narrows the choices to the sets with the most shared attributes, and counts them.
-    #[inline(always)]
-    fn keep_most_similar<const N: usize>(&mut self, cards: &Cards<S>) -> Lanes<S> {
-        /// One more than the attributes shared, by the bits of those that differ.
-        const LIKENESS: [u8; 16] = [5, 4, 4, 3, 4, 3, 3, 2, 4, 3, 3, 2, 3, 2, 2, 1];
-        let (zero, swapped) = (Lanes::splat(cards[0].simd, 0), swapped::<S, N>(cards));
-        let (mut before, mut most) = (zero, zero + 1);
-        unrolled!(for i in 0..N {
-            for j in i + 1..N - 1 {
-                let differing = ((cards[i] ^ cards[j]) | (swapped[i] ^ swapped[j])) & 15;
-                let likeness = look_up(LIKENESS, differing) & (before - self.running_counts[i][j]);
-                before = std::mem::replace(&mut self.running_counts[i][j], likeness);
-                most = most.max(likeness);
-            }
-        });
-        let mut choices = zero;
-        unrolled!(for i in 0..N {
-            for j in i + 1..N - 1 {
-                choices -= self.running_counts[i][j].simd_eq(most).to_vector();
-                self.running_counts[i][j] = choices;
-            }
-        });
-        choices
-    }
-
-    #[inline(always)]
-    fn locate<const N: usize>(&self, cards: &Cards<S>, chosen: Lanes<S>) -> [Lanes<S>; 3] {
-        let splat = |place: usize| Lanes::splat(chosen.simd, place as i8);
-        let (mut first, mut second, mut first_card) = (splat(N), splat(N), cards[0]);
-        unrolled!(for rows_done in 0..N {
-            // The earliest row that reaches the choice must have the last word.
-            let i = N - 1 - rows_done;
-            if i + 2 < N {
-                let mut partner = splat(N - 1);
-                for running_counts in &self.running_counts[i][i + 1..N - 1] {
-                    partner += running_counts.simd_gt(chosen).to_vector();
-                }
-                let holds_choice = self.running_counts[i][N - 2].simd_gt(chosen);
-                first = holds_choice.select(splat(i), first);
-                second = holds_choice.select(partner, second);
-                first_card = holds_choice.select(cards[i], first_card);
-            }
-        });
-        let second_card = at(&cards[..N - 1], second);
-        let last_card = third(
-            [first_card, swap_nibbles(first_card)],
-            [second_card, swap_nibbles(second_card)],
-        );
-        let mut last = second;
-        for (place, card) in cards[..N].iter().enumerate().skip(2) {
-            last = last.max(card.simd_eq(last_card).to_vector() & splat(place));
+/// Narrows the choices to the sets with the most shared attributes.
+#[inline(always)]
+fn keep_most_similar<U: Unit, const N: usize>(
+    unit: U,
+    cards: &Cards<U>,
+    running_counts: &mut RunningCounts<U>,
+) {
+    /// One more than the attributes shared, by the bits of those that differ.
+    const LIKENESS: [u8; 16] = [5, 4, 4, 3, 4, 3, 3, 2, 4, 3, 3, 2, 3, 2, 2, 1];
+    let (zero, swapped) = (unit.splat(0), swapped::<U, N>(unit, cards));
+    let (mut before, mut most) = (zero, unit.splat(1));
+    unrolled!(for i in 0..N {
+        for j in i + 1..N - 1 {
+            let differing = ((cards[i] ^ cards[j]) | (swapped[i] ^ swapped[j])) & unit.splat(15);
+            let likeness =
+                unit.look_up(&LIKENESS, differing) & (before - running_counts[pair(N, i, j)]);
+            before = std::mem::replace(&mut running_counts[pair(N, i, j)], likeness);
+            most = unit.max(most, likeness);
         }
-        [first, second, last]
+    });
+    let mut choices = zero;
+    unrolled!(for i in 0..N {
+        for j in i + 1..N - 1 {
+            choices = unit.count(choices, unit.equal(running_counts[pair(N, i, j)], most));
+            running_counts[pair(N, i, j)] = choices;
+        }
+    });
+}
+
+/// Takes the set's cards out one at a time. Where there is no set, the first two that go are the
+/// table's last two, and no third is found.
+#[inline(always)]
+fn take<U: Unit, const N: usize>(
+    unit: U,
+    cards: &mut Cards<U>,
+    running_counts: &RunningCounts<U>,
+    chosen: U::Lanes,
+) -> [U::Lanes; 3] {
+    let (mut left, mut first, mut row) = ([cards[N - 1]; N], cards[0], [chosen; N]);
+    row[1..N - 1].copy_from_slice(&running_counts[..N - 2]);
+    unrolled!(for i in 0..N {
+        if i + 2 < N {
+            // Until the set has begun, the next card and its row of counts are the best guesses.
+            let has_begun = unit.greater(running_counts[pair(N, i, N - 2)], chosen);
+            first = unit.select(has_begun, first, cards[i + 1]);
+            for j in i + 2..N - 1 {
+                row[j] = unit.select(has_begun, row[j], running_counts[pair(N, i + 1, j)]);
+            }
+            left[i] = unit.select(has_begun, cards[i + 1], cards[i]);
+        }
+    });
+
+    let mut second = cards[1];
+    for j in 1..N - 1 {
+        let is_reached = unit.greater(row[j], chosen);
+        second = unit.select(is_reached, second, cards[j + 1]);
+        left[j - 1] = unit.select(is_reached, left[j], left[j - 1]);
     }
+
+    let [first_two, second_two] = [
+        [first, swap_nibbles(unit, first)],
+        [second, swap_nibbles(unit, second)],
+    ];
+    let last = third::<U>(first_two, second_two);
+    let mut is_found = unit.equal(left[0], last);
+    for place in 0..N - 3 {
+        is_found = is_found | unit.equal(left[place], last);
+        cards[place] = unit.select(is_found, left[place + 1], left[place]);
+    }
+    [first, second, last]
 }
 
 /// The first `N` cards, with their nibbles swapped.
 #[inline(always)]
-fn swapped<S: Simd, const N: usize>(cards: &Cards<S>) -> [Lanes<S>; N] {
+fn swapped<U: Unit, const N: usize>(unit: U, cards: &Cards<U>) -> [U::Lanes; N] {
     let mut swapped = [cards[0]; N];
     for (swapped, &card) in swapped.iter_mut().zip(cards) {
-        *swapped = swap_nibbles(card);
+        *swapped = swap_nibbles(unit, card);
     }
     swapped
 }
 
-/// `Card::third` of two cards, each given with its nibbles in place and swapped.
 #[inline(always)]
-fn third<S: Simd>([a, a_swapped]: [Lanes<S>; 2], [b, b_swapped]: [Lanes<S>; 2]) -> Lanes<S> {
-    (a ^ b) | (a ^ a_swapped ^ b_swapped)
+fn swap_nibbles<U: Unit>(unit: U, lanes: U::Lanes) -> U::Lanes {
+    let (up, down) = (
+        unit.shift_left_words::<4>(lanes),
+        unit.shift_right_words::<4>(lanes),
+    );
+    up ^ ((up ^ down) & unit.splat(15))
 }
 
-/// Removes the cards at `places` from tables of `N`, and closes the gaps.
+/// `Card::third` of two cards, each given with its nibbles in place and swapped.
 #[inline(always)]
-pub fn remove<S: Simd, const N: usize>(cards: &mut Cards<S>, places: [Lanes<S>; 3]) {
-    for place in 0..N - 3 {
-        let mut card = cards[place + 3];
-        for gaps in (0..3).rev() {
-            card = (places[gaps] - gaps as i8)
-                .simd_gt(place as i8)
-                .select(cards[place + gaps], card);
-        }
-        cards[place] = card;
-    }
+fn third<U: Unit>([a, a_swapped]: [U::Lanes; 2], [b, b_swapped]: [U::Lanes; 2]) -> U::Lanes {
+    (a ^ b) | (a ^ a_swapped ^ b_swapped)
 }

@@ -10,13 +10,15 @@ mod position;
 mod tests;
 
 use super::cards::Card;
-use super::pile::Pile;
+use super::pile::{InVectors, Instructions, Pile, Plain};
 use super::rules::Pick;
-use super::tables::{ENDGAME, ENDGAME_HANDS, HANDS, LAST_DEAL, tables};
+use super::tables::{ENDGAME, LAST_DEAL, Moment};
 use crate::game::block::{Block, BlockSize};
 use crate::game::stream::Stream;
+use crate::games::common::vectors::on_narrow_vectors;
 use crate::stats::counters::Counters;
 use crate::stats::table::{Axis, Table};
+pub use importance::Importance;
 use importance::Listing;
 use position::Position;
 
@@ -35,7 +37,32 @@ pub fn table(name: &str, about: &str, axes: Vec<Axis>) -> Table {
     Table::weights(name, about, axes, FRACTION_BITS)
 }
 
-pub fn play(pick: Pick, reshuffle: bool, block: &mut Block) {
+/// Evaluates the body of a method of [`Tree`] with the tree's instructions. Whatever it calls has
+/// them too, if it is inlined.
+macro_rules! compiled_for {
+    ($tree:expr, $body:block) => {
+        $tree.with.run(
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+
+pub fn play(importance: &Importance, pick: Pick, reshuffle: bool, block: &mut Block) {
+    on_narrow_vectors!(
+        block.cpu,
+        |simd| play_with(InVectors(simd), importance, pick, reshuffle, block),
+        play_with(Plain, importance, pick, reshuffle, block)
+    );
+}
+
+fn play_with(
+    with: impl Instructions,
+    importance: &Importance,
+    pick: Pick,
+    reshuffle: bool,
+    block: &mut Block,
+) {
     let Block {
         stream,
         counters,
@@ -47,7 +74,8 @@ pub fn play(pick: Pick, reshuffle: bool, block: &mut Block) {
         reshuffle,
         stream,
         counters,
-        tables: tables(table),
+        with,
+        importance,
     };
     for _ in 0..*games {
         tree.refill(&Position::START, ONE_GAME);
@@ -59,34 +87,41 @@ pub fn play(pick: Pick, reshuffle: bool, block: &mut Block) {
 enum ReachedBy {
     Deal,
     Removal,
-    Endgame,
 }
 
-struct Tree<'a> {
+struct Tree<'a, I> {
     pick: Pick,
     reshuffle: bool,
     stream: &'a mut Stream,
     counters: &'a mut Counters,
-    tables: Vec<Table>,
+    with: I,
+    importance: &'a Importance,
 }
 
-impl Tree<'_> {
+impl<I: Instructions> Tree<'_, I> {
     /// Records a table, and plays on from it.
     fn visit(&mut self, position: &mut Position, reached_by: ReachedBy, weight: Weight) {
-        self.record(position, reached_by, weight);
-        if position.sets().is_empty() && position.in_deck() == 0 {
-            return self.add(ENDGAME, &[position.on_table() / 3], weight);
-        }
-        let Some(weight) = self.thin(weight, importance::of_position(position)) else {
-            return;
-        };
-        if position.sets().is_empty() {
-            self.deal_to_setless(position, position.safe_cards(), weight);
-        } else {
-            self.remove(position, weight);
-        }
+        compiled_for!(self, {
+            self.record(position, reached_by, weight);
+            if position.sets().is_empty() && position.in_deck() == 0 {
+                return self.counters.add_weight(
+                    ENDGAME,
+                    position.on_table() as u64 / 3,
+                    weight.into(),
+                );
+            }
+            let Some(weight) = self.thin(weight, self.importance.of_position(position)) else {
+                return;
+            };
+            if position.sets().is_empty() {
+                self.deal_to_setless(position, position.safe_cards(self.with), weight);
+            } else {
+                self.remove(position, weight);
+            }
+        })
     }
 
+    #[inline(always)]
     fn remove(&mut self, position: &mut Position, weight: Weight) {
         let choices = position.shortlist(self.pick);
         // A whole game takes one of the sets. A fraction of one is there because it matters, and
@@ -101,10 +136,11 @@ impl Tree<'_> {
         }
     }
 
+    #[inline(always)]
     fn take(&mut self, position: &mut Position, choice: usize, weight: Weight) {
-        position.remove(position.sets()[choice]);
+        position.remove(self.with, position.sets()[choice]);
         if position.in_deck() == 0 {
-            return self.visit(position, ReachedBy::Endgame, weight);
+            return self.visit(position, ReachedBy::Removal, weight);
         }
         if self.reshuffle {
             position.gather();
@@ -118,44 +154,51 @@ impl Tree<'_> {
 
     /// Deals until the table has 12 cards.
     fn refill(&mut self, position: &Position, weight: Weight) {
-        let Some(weight) = self.thin(weight, importance::of_position(position)) else {
-            return;
-        };
-        if let Some(safe) = importance::safe_cards_to_list(position) {
-            return self.deal_to_setless(position, safe, weight);
-        }
-        let (copies, weight) = self.split(weight, importance::of_deal(position));
-        for _ in 0..copies {
-            let mut dealt = position.clone();
-            while dealt.on_table() < 12 {
-                dealt.deal_at_random(self.stream);
+        compiled_for!(self, {
+            let Some(weight) = self.thin(weight, self.importance.of_position(position)) else {
+                return;
+            };
+            if let Some(safe) = self.importance.safe_cards_to_list(self.with, position) {
+                return self.deal_to_setless(position, safe, weight);
             }
-            self.visit(&mut dealt, ReachedBy::Deal, weight);
-        }
+            let (copies, weight) = self.split(weight, self.importance.of_deal(position));
+            for _ in 0..copies {
+                let mut dealt = position.clone();
+                while dealt.on_table() < 12 {
+                    dealt.deal_at_random(self.with, self.stream);
+                }
+                self.visit(&mut dealt, ReachedBy::Deal, weight);
+            }
+        })
     }
 
     /// Deals to a table that has no set. The deals that leave it without one are too rare to wait
     /// for, so they are listed; the others are drawn.
     fn deal_to_setless(&mut self, position: &Position, safe: Pile, weight: Weight) {
-        self.list_setless_deals(position, safe, weight);
-        let (copies, weight) = self.split(weight, importance::of_deal(position));
-        for _ in 0..copies {
-            let mut dealt = position.clone();
-            (0..3).for_each(|_| dealt.deal_at_random(self.stream));
-            if !dealt.sets().is_empty() {
-                self.visit(&mut dealt, ReachedBy::Deal, weight);
+        compiled_for!(self, {
+            self.list_setless_deals(position, safe, weight);
+            let (copies, weight) = self.split(weight, self.importance.of_deal(position));
+            for _ in 0..copies {
+                let mut dealt = position.clone();
+                for _ in 0..3 {
+                    dealt.deal_at_random(self.with, self.stream);
+                }
+                if !dealt.sets().is_empty() {
+                    self.visit(&mut dealt, ReachedBy::Deal, weight);
+                }
             }
-        }
+        })
     }
 
     /// Follows the deals of three `safe` cards that make no set, at even steps from a random start.
+    #[inline(always)]
     fn list_setless_deals(&mut self, position: &Position, safe: Pile, weight: Weight) {
         if safe.len() < 3 {
             return;
         }
         let deck = position.in_deck() as u64;
         let deals = deck * (deck - 1) * (deck - 2) / 6;
-        let Listing { level, stride } = importance::listing(position, safe, deals);
+        let Listing { level, stride } = self.importance.listing(self.with, position, safe, deals);
         let Some(weight) = self.thin(weight, level) else {
             return;
         };
@@ -164,9 +207,9 @@ impl Tree<'_> {
         let table = position.table();
         let mut firsts = safe;
         while let Some(first) = firsts.next() {
-            let mut seconds = firsts - table.thirds(first);
+            let mut seconds = firsts - self.with.thirds(table, first);
             while let Some(second) = seconds.next() {
-                let mut thirds = seconds - table.with(first).thirds(second);
+                let mut thirds = seconds - self.with.thirds(table.with(first), second);
                 let mut left = thirds.len();
                 while to_skip < left {
                     let third = thirds
@@ -180,6 +223,7 @@ impl Tree<'_> {
         }
     }
 
+    #[inline(always)]
     fn follow_setless_deal(
         &mut self,
         position: &Position,
@@ -193,7 +237,7 @@ impl Tree<'_> {
         }
         let mut dealt = position.clone();
         for card in cards {
-            safe = safe.without(card) - dealt.table().thirds(card);
+            safe = safe.without(card) - self.with.thirds(dealt.table(), card);
             dealt.deal_safe(card);
         }
         if dealt.in_deck() == 0 {
@@ -203,31 +247,19 @@ impl Tree<'_> {
         self.deal_to_setless(&dealt, safe, weight);
     }
 
+    #[inline(always)]
     fn record(&mut self, position: &Position, reached_by: ReachedBy, weight: Weight) {
-        let (sets, triples) = (position.sets().len(), position.on_table() / 3);
-        if reached_by == ReachedBy::Endgame {
-            self.add(ENDGAME_HANDS, &[sets, triples], weight);
-        } else {
-            let deals = LAST_DEAL - position.in_deck() / 3;
-            self.add(
-                HANDS,
-                &[
-                    sets,
-                    triples - 4,
-                    deals,
-                    usize::from(reached_by == ReachedBy::Removal),
-                ],
-                weight,
-            );
-        }
-    }
-
-    fn add(&mut self, table: usize, places: &[usize], weight: Weight) {
-        self.counters
-            .add_weight(table, self.tables[table].cell(places), weight.into());
+        let moment = Moment {
+            size: position.on_table(),
+            deals: LAST_DEAL - position.in_deck() / 3,
+            descending: reached_by == ReachedBy::Removal,
+        };
+        let (table, cell) = moment.cell(position.sets().len());
+        self.counters.add_weight(table, cell as u64, weight.into());
     }
 
     /// Russian roulette: a weight below 2^-`level` becomes that much, or nothing.
+    #[inline(always)]
     fn thin(&mut self, weight: Weight, level: u32) -> Option<Weight> {
         let least = ONE_GAME >> level;
         (weight >= least || self.stream.next_u64() & (least - 1) < weight)
@@ -235,6 +267,7 @@ impl Tree<'_> {
     }
 
     /// The number of copies to play on with, and the weight of each, which is near 2^-`level`.
+    #[inline(always)]
     fn split(&mut self, weight: Weight, level: u32) -> (u64, Weight) {
         let Some(weight) = self.thin(weight, level) else {
             return (0, 0);
@@ -244,6 +277,7 @@ impl Tree<'_> {
     }
 
     /// A quotient that is right on average: it is rounded up as often as its remainder says.
+    #[inline(always)]
     fn divide(&mut self, weight: Weight, parts: u64) -> Weight {
         let (quotient, remainder) = (weight / parts, weight % parts);
         quotient

@@ -5,7 +5,7 @@ mod kernels;
 
 use super::Set;
 use super::cards::{Card, DECK};
-use crate::conformance::{check, simulate, solve};
+use crate::conformance::{check, simulate, simulate_on, solve};
 use crate::stats::estimates::{Estimate, Estimates};
 
 /// Knuth's counts of the setless hands of 3 to 21 cards.
@@ -201,7 +201,12 @@ fn plain_games_agree_with_the_published_ones() {
 
 #[test]
 fn rare_games_agree_with_the_published_ones() {
-    let estimates = simulate::<Set>("method = 'rare'", 80_000).unwrap();
+    assert_rare_games_agree_with_the_published_ones(1);
+    assert_rare_games_agree_with_the_published_ones(2);
+}
+
+fn assert_rare_games_agree_with_the_published_ones(sampler: u32) {
+    let estimates = simulate_on::<Set>("method = 'rare'", sampler, 80_000).unwrap();
     assert_agree(&estimates, &PUBLISHED);
     assert_agree(&estimates, &PUBLISHED_RARE);
 
@@ -221,13 +226,15 @@ fn rare_games_agree_with_the_published_ones() {
 
 #[test]
 fn rare_games_agree_with_plain_ones_under_every_rule() {
-    for rules in [
+    let all_rules = [
         "pick = 'first'",
         "pick = 'most-similar'",
         "reshuffle = true",
-    ] {
+    ];
+    for (rules, sampler) in itertools::iproduct!(all_rules, [1, 2]) {
         let plain = simulate::<Set>(rules, 400_000).unwrap();
-        let rare = simulate::<Set>(&format!("{rules}\nmethod = 'rare'"), 12_000).unwrap();
+        let rare =
+            simulate_on::<Set>(&format!("{rules}\nmethod = 'rare'"), sampler, 12_000).unwrap();
         let mut compared = 0;
         for name in plain
             .iter()

@@ -2,12 +2,13 @@
 
 use super::{game, walls};
 use crate::conformance::simulate;
+use crate::game::block::Block;
 use crate::game::context::Context;
 use crate::game::cpu::Cpu;
 use crate::game::definition::Game;
 use crate::game::stream::Stream;
 use crate::games::snakes::Snakes;
-use crate::games::snakes::kernel::Transitions;
+use crate::games::snakes::kernel::Kernel;
 use crate::games::snakes::reference::Walks;
 use crate::testing::seeded;
 use proptest::prelude::*;
@@ -49,13 +50,11 @@ fn assert_kernels_agree(game: &Snakes, walks: usize, seed: u64) {
     let (movement, cap) = (&game.movement, game.race.cap());
     let lengths_on = |cpu: Option<Cpu>| {
         let (mut stream, mut lengths) = (stream(seed), vec![0; walks]);
-        let log = |walk: usize, length: u64| lengths[walk] = length;
+        let log = &mut lengths[..];
         match cpu {
-            Some(cpu) => {
-                Transitions::new(movement)
-                    .unwrap()
-                    .play(walks, cap, &mut stream, cpu, log)
-            }
+            Some(cpu) => Kernel::new(movement)
+                .unwrap()
+                .play(walks, cap, &mut stream, cpu, log),
             None => Walks::new(walks).finish(movement, cap, &mut stream, log),
         }
         (lengths, stream.bytes_drawn())
@@ -77,15 +76,34 @@ fn the_fast_kernel_hands_over_walks_too_long_for_its_counters() {
     }
 }
 
+#[test]
+fn lone_games_are_counted_alike_on_every_path() {
+    for rules in [String::new(), "max_turns = 30".to_owned(), walls(2)] {
+        let game = game(&rules).unwrap();
+        let counts = |cpu| {
+            let mut block = Block::new(&game.tables(), stream(0), 5000, cpu);
+            game.play(&mut block);
+            block.counters.drain(5000)
+        };
+        let reference = counts(Cpu::Scalar);
+        assert!(
+            Cpu::available()
+                .into_iter()
+                .all(|cpu| counts(cpu) == reference),
+            "{rules}"
+        );
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
     fn the_fast_kernel_equals_the_reference(
-        size in prop_oneof![20..=256usize, Just(256)],
+        size in prop_oneof![20..=127usize, 20..=256usize, Just(121), Just(256)],
         dice in prop::sample::select(&[
             "die = 6", "six_rolls_again = true", "die = 2", "die = 200", "dice = 3",
-            "die = [5, 0, 2]",
+            "die = [5, 0, 2]", "die = 5", "die = 20", "dice = 2", "start_on = [1, 6]",
         ][..]),
         finish in prop::sample::select(&["overshoot", "exact", "bounce"][..]),
         cap in prop_oneof![Just("'none'".to_owned()), (1..60u32).prop_map(|cap| cap.to_string())],

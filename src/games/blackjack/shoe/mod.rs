@@ -1,10 +1,15 @@
 //! The shoe that the simulator deals from, and the count that a player keeps of it.
 
+mod bulk;
+mod random;
+
 use super::cards::Card;
 use super::counting::count::Count;
 use super::house::House;
 use crate::game::stream::Stream;
-use std::ops::Range;
+pub use bulk::FreshRounds;
+pub use random::Picks;
+use random::RandomU16s;
 
 /// More cards than eight hands and the dealer can take.
 const LONGEST_ROUND: usize = 256;
@@ -14,69 +19,6 @@ pub const AHEAD: usize = 7;
 
 /// In a paired run, each round from a fresh shoe is handed this many random numbers.
 pub const DRAWS_OF_A_ROUND: usize = 16;
-
-/// Random bytes are fetched this many at a time.
-const FETCHED: usize = 2048;
-
-/// A stream as 16-bit numbers.
-#[derive(Debug)]
-struct RandomU16s<'a> {
-    stream: &'a mut Stream,
-    fetched: [[u8; 2]; FETCHED / 2],
-    used: usize,
-    /// The game whose own stream takes over when what was fetched runs out.
-    game: Option<u64>,
-}
-
-impl RandomU16s<'_> {
-    /// For each of `places` in turn, calls `pick` with a number below the place's `bound`. There is
-    /// no bias: this is Lemire's method, with rejection.
-    #[inline(always)]
-    fn below_each(
-        &mut self,
-        places: Range<usize>,
-        bound: impl Fn(usize) -> usize,
-        mut pick: impl FnMut(usize, usize),
-    ) {
-        // A local copy stays in a register.
-        let mut used = self.used;
-        for place in places {
-            let bound = bound(place);
-            let mut product = self
-                .fetched
-                .get(used)
-                .map_or(0, |&bytes| usize::from(u16::from_le_bytes(bytes)) * bound);
-            used += 1;
-            if product & 0xffff < bound {
-                self.used = used - 1;
-                product = self.accepted_product(bound);
-                used = self.used;
-            }
-            pick(place, product >> 16);
-        }
-        self.used = used;
-    }
-
-    /// The rare case: the bytes have run out, or may have to be rejected.
-    #[cold]
-    #[inline(never)]
-    fn accepted_product(&mut self, bound: usize) -> usize {
-        loop {
-            if self.used == self.fetched.len() {
-                if let Some(game) = self.game.take() {
-                    *self.stream = self.stream.of_game(game);
-                }
-                self.stream.fill(self.fetched.as_flattened_mut());
-                self.used = 0;
-            }
-            let product = usize::from(u16::from_le_bytes(self.fetched[self.used])) * bound;
-            self.used += 1;
-            if product & 0xffff >= 0x10000 % bound {
-                return product;
-            }
-        }
-    }
-}
 
 /// A count, kept through one shoe.
 #[derive(Debug)]
@@ -96,11 +38,22 @@ impl<'a> Kept<'a> {
 
     #[inline(always)]
     fn add_up(&mut self, cards: &[Card], burned: usize) {
-        let mut so_far = 0;
-        for (sum, &card) in self.sums[burned + 1..].iter_mut().zip(&cards[burned..]) {
-            so_far += self.count.tag(card);
-            *sum = so_far;
-        }
+        let (count, sums, mut so_far) = (self.count, &mut self.sums[burned + 1..], 0);
+        let cards = &cards[burned..][..sums.len()];
+        let mut add_up = |sums: &mut [i64], cards: &[Card]| {
+            for (sum, &card) in sums.iter_mut().zip(cards) {
+                so_far += count.tag(card);
+                *sum = so_far;
+            }
+        };
+        // The compiler unrolls a loop of fixed length.
+        let ((eights, last_sums), (cards, last_cards)) =
+            (sums.as_chunks_mut::<8>(), cards.as_chunks::<8>());
+        eights
+            .iter_mut()
+            .zip(cards)
+            .for_each(|(sums, cards)| add_up(sums, cards));
+        add_up(last_sums, last_cards);
     }
 }
 
@@ -132,6 +85,12 @@ pub struct DealingShoe<'a> {
 }
 
 impl<'a> DealingShoe<'a> {
+    /// The number of cards, unless it is infinite.
+    pub fn size(house: &House) -> Option<usize> {
+        let copies = |card: Card| house.shoe.count(card, 0) as usize;
+        (!house.shoe.is_infinite()).then(|| Card::all().map(copies).sum())
+    }
+
     pub fn new(house: &'a House, stream: &'a mut Stream) -> Self {
         let (rules, cut_card) = (&house.rules, house.rules.cut_card());
         let copies = |card: Card| std::iter::repeat_n(card, house.shoe.count(card, 0) as usize);
@@ -141,19 +100,14 @@ impl<'a> DealingShoe<'a> {
         } else {
             (all, None)
         };
-        // A bet needs the count where a round starts, and an index needs it within one.
-        let places = match rules.indices.is_empty() {
-            true => cut_card.max(1),
-            false => (cut_card + AHEAD).min(cards.len()) + 1,
+        // A bet needs the count where a round starts, and a play needs it within one.
+        let places = match rules.penetration {
+            None => 1,
+            Some(_) => (cut_card + AHEAD).min(cards.len()) + 1,
         };
         let has_side_count = rules.betting_tags() != rules.count.tags;
         Self {
-            random: RandomU16s {
-                stream,
-                fetched: [[0; 2]; FETCHED / 2],
-                used: FETCHED / 2,
-                game: None,
-            },
+            random: RandomU16s::new(stream),
             cut_card,
             cards,
             infinite,
@@ -176,6 +130,11 @@ impl<'a> DealingShoe<'a> {
             return;
         }
         self.pick_until((self.cut_card + AHEAD).min(self.cards.len()));
+        self.burn_and_count();
+    }
+
+    #[inline(always)]
+    fn burn_and_count(&mut self) {
         let burned = self.burn_cards;
         (self.discards, self.dealt, self.burned) = (burned, burned, burned);
         self.add_up_counts();
@@ -213,9 +172,7 @@ impl<'a> DealingShoe<'a> {
         unshuffled: &[Card],
         draws: &[[u8; 2]; DRAWS_OF_A_ROUND],
     ) {
-        let first = FETCHED / 2 - DRAWS_OF_A_ROUND;
-        self.random.fetched[first..].copy_from_slice(draws);
-        (self.random.used, self.random.game) = (first, Some(game));
+        self.random.start_game(game, draws);
         self.cards.copy_from_slice(unshuffled);
         self.shuffle();
     }
@@ -226,7 +183,7 @@ impl<'a> DealingShoe<'a> {
     fn pick_first_cards(&mut self) -> Option<()> {
         let cards = &mut self.cards[..];
         let size = Some(cards.len()).filter(|&size| size >= AHEAD && self.infinite.is_none())?;
-        let halves: &[_; AHEAD] = self.random.fetched.get(self.random.used..)?.first_chunk()?;
+        let halves: &[_; AHEAD] = self.random.ready().first_chunk()?;
         let products: [usize; AHEAD] = std::array::from_fn(|place| {
             usize::from(u16::from_le_bytes(halves[place])) * (size - place)
         });
@@ -238,7 +195,8 @@ impl<'a> DealingShoe<'a> {
         for (place, product) in products.into_iter().enumerate() {
             cards.swap(place, place + (product >> 16));
         }
-        (self.random.used, self.picked) = (self.random.used + AHEAD, AHEAD);
+        self.random.skip(AHEAD);
+        self.picked = AHEAD;
         Some(())
     }
 
@@ -321,7 +279,7 @@ impl<'a> DealingShoe<'a> {
     }
 
     /// The next card. If the shoe is empty, the discards are shuffled to finish the round.
-    #[inline]
+    #[inline(always)]
     pub fn draw(&mut self) -> Card {
         if self.dealt == self.cards.len() {
             self.ran_out = true;
@@ -356,7 +314,7 @@ impl<'a> DealingShoe<'a> {
     }
 
     /// The card that comes after the next `before`, unless the shoe ends first. It is not dealt.
-    #[inline]
+    #[inline(always)]
     pub fn upcoming(&mut self, before: usize) -> Option<Card> {
         let place = self.dealt + before;
         if (self.picked..self.cards.len()).contains(&place) {
@@ -414,24 +372,5 @@ mod tests {
             running += table.iter().map(hi_lo).sum::<f64>();
             shoe.discard();
         }
-    }
-
-    #[test]
-    fn a_bound_that_rounding_would_skew_is_uniform() {
-        // Without rejection, multiples of three would come up half of the time.
-        let mut stream = Context::default().stream("test", 0);
-        let mut random = RandomU16s {
-            stream: &mut stream,
-            fetched: [[0; 2]; FETCHED / 2],
-            used: FETCHED / 2,
-            game: None,
-        };
-        let mut multiples = 0;
-        random.below_each(
-            0..30_000,
-            |_| 3 << 14,
-            |_, pick| multiples += u32::from(pick.is_multiple_of(3)),
-        );
-        assert!((9_700..10_300).contains(&multiples), "{multiples}");
     }
 }

@@ -1,21 +1,15 @@
-//! The fast kernel: one look-up plays all the rolls in a random byte, and vectors keep the score.
+//! The kernel for any board of up to 256 squares: one look-up plays all the rolls in a byte.
 //!
 //! Say that a byte stands for the rolls 2, 6 and 1, and that a ladder leads from 4 to 14. It takes
 //! a piece from square 2 to 14, 20 and 21, so the table holds "square 21, three turns" for that
-//! square and byte. In a *step*, each of 256 lanes draws a byte and makes one such look-up.
-//!
-//! While there are walks enough to refill every lane, a step has no branch, and the compiler turns
-//! it into vector code. The last walks of a block, and all those of a small one, take the same
-//! look-ups one lane after another, and the lanes close up as they empty.
-//!
-//! Both loops draw the reference kernel's bytes in its order, so every walk has the same length.
+//! square and byte. The compiler turns the rest of a step into vector code.
 
-use super::dice::MOST_ROLLS_IN_A_BYTE;
-use super::movement::Movement;
-use super::reference::{LANES, OnWalkEnd, Piece, Walks};
 use crate::game::cpu::Cpu;
 use crate::game::stream::Stream;
-use crate::games::common::vectors::on_vectors;
+use crate::games::common::vectors::{bits_of, on_narrow_vectors};
+use crate::games::snakes::dice::MOST_ROLLS_IN_A_BYTE;
+use crate::games::snakes::movement::Movement;
+use crate::games::snakes::reference::{LANES, Log, Piece, Walks};
 use fearless_simd::{Simd, prelude::*, u8x64};
 
 /// A transition's bits: the square where it ends, whether that is home, and the turns that it
@@ -67,30 +61,31 @@ impl Transitions {
         transitions.try_into().ok().map(Self)
     }
 
-    /// Plays `count` walks.
+    /// Plays on for as long as there are walks enough to refill every lane.
     pub fn play(
         &self,
-        count: usize,
+        walks: &mut Walks,
         cap: u64,
         stream: &mut Stream,
         cpu: Cpu,
-        mut log: impl OnWalkEnd,
+        log: &mut (impl Log + ?Sized),
     ) {
-        let mut walks = Walks::new(count);
-        let can_refill_every_lane = count >= 2 * LANES;
-        if can_refill_every_lane {
-            on_vectors!(
-                cpu,
-                |simd| self.play_on(simd, &mut walks, cap, stream, &mut log),
-                self.play_with(portable_bits, &mut walks, cap, stream, &mut log)
-            );
-        }
-        self.finish(walks, cap, stream, log);
+        on_narrow_vectors!(
+            cpu,
+            |simd| self.play_on(simd, walks, cap, stream, log),
+            self.play_with(bits_of, walks, cap, stream, log)
+        );
     }
 
     /// Plays every walk to its end, lane by lane.
     #[inline(never)]
-    fn finish(&self, walks: Walks, cap: u64, stream: &mut Stream, mut log: impl OnWalkEnd) {
+    pub fn finish(
+        &self,
+        walks: Walks,
+        cap: u64,
+        stream: &mut Stream,
+        log: &mut (impl Log + ?Sized),
+    ) {
         let Walks {
             under_way: mut pieces,
             mut started,
@@ -109,7 +104,7 @@ impl Transitions {
                 piece.turns += u64::from(transition & TURNS);
                 let is_home = transition & HOME != 0;
                 if is_home || piece.turns >= cap {
-                    log(piece.walk, piece.turns + u64::from(!is_home));
+                    log.ended(piece.walk, piece.turns + u64::from(!is_home));
                     if started >= count {
                         continue;
                     }
@@ -133,7 +128,7 @@ impl Transitions {
         walks: &mut Walks,
         cap: u64,
         stream: &mut Stream,
-        log: impl OnWalkEnd,
+        log: &mut (impl Log + ?Sized),
     ) {
         simd.vectorize(
             #[inline(always)]
@@ -158,7 +153,7 @@ impl Transitions {
         walks: &mut Walks,
         cap: u64,
         stream: &mut Stream,
-        mut log: impl OnWalkEnd,
+        log: &mut (impl Log + ?Sized),
     ) {
         let cap = u16::try_from(cap).unwrap_or(u16::MAX);
         let mut lanes = Lanes::new();
@@ -180,7 +175,7 @@ impl Transitions {
                 let mut over = bits(flags);
                 while over != 0 {
                     let lane = (first + over.trailing_zeros() as usize) % LANES;
-                    log(
+                    log.ended(
                         std::mem::replace(&mut lanes.walks[lane], started),
                         lanes.lengths[lane].into(),
                     );
@@ -225,19 +220,6 @@ impl OneRoll {
         let square = state % ONE_TURN;
         state - square + self.0[usize::from(roll)][usize::from(square)]
     }
-}
-
-/// The product moves one bit of each of eight flags into the top byte.
-fn portable_bits(flags: &[u8; 64]) -> u64 {
-    let byte = |&eight| {
-        (u64::from_le_bytes(eight) & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080)
-            >> 56
-    };
-    flags
-        .as_chunks()
-        .0
-        .iter()
-        .rfold(0, |bits, eight| bits << 8 | byte(eight))
 }
 
 /// The pieces under way, field by field.
