@@ -290,3 +290,17 @@ fn ranks_warn_of_a_misreading_once_between_them() {
     assert_eq!(log.matches(warning).count(), 1, "{log}");
     assert_eq!(sandbox.digest(&format!("{name}.h5")), extended);
 }
+
+#[test]
+fn a_rare_run_on_sampler_2_opens_and_resumes() {
+    let sandbox = Sandbox::new();
+    for file in ["rare.toml", "rare.h5"] {
+        let path = format!("{PROJECT}/tests/fixtures/set-sampler-2/{file}");
+        sandbox.write(file, std::fs::read(path).unwrap());
+    }
+    let stored = "aa059dbc70570859fb5460f978a5f8cb9b20bfc35722c3bec6c0027264841373";
+    assert_eq!(sandbox.status("rare.h5", "digest"), stored);
+    sandbox.ok("run rare.toml --games 90 --out rare.h5");
+    let extended = "f1b7272f1465039e5e54c274f64195a983a4dd22baac04400277188f57a61652";
+    assert_eq!(sandbox.status("rare.h5", "digest"), extended);
+}

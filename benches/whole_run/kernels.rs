@@ -5,7 +5,7 @@ use crate::median;
 use std::process::Command;
 use std::time::Instant;
 
-const PAIRS: usize = 5;
+const PAIRS: usize = 3;
 const OURS: &str = env!("CARGO_BIN_EXE_playout");
 
 /// The seconds that `binary` takes to run `job.toml` on one thread, on this CPU path or its own.
@@ -35,7 +35,7 @@ fn with_job(game: &str, rules: &str, games: f64) -> Sandbox {
     sandbox
 }
 
-/// Both play the same games. The first pair also fills the caches, and the median leaves it out.
+/// Both play the same games. A first run of each fills its cache.
 pub fn against_the_first_release() {
     let Ok(released) = std::env::var("PLAYOUT_RELEASED") else {
         return println!("`make bench` builds the first release, and names it in PLAYOUT_RELEASED");
@@ -49,13 +49,18 @@ pub fn against_the_first_release() {
     for (name, game, rules, games) in [
         ("set", "set", "", 1e7),
         ("set-rare", "set", "method = 'rare'", 5e4),
-        ("snakes", "snakes", "", 2e8),
+        ("snakes", "snakes", "", 3e8),
         ("farkle", "farkle", "", 1e7),
         ("blackjack", "blackjack", "", 8e7),
         ("blackjack-counting", "blackjack", counter, 1e6),
         ("bus", "bus", "", 2e8),
     ] {
         let sandbox = with_job(game, rules, games);
+        let job = sandbox.read("job.toml");
+        sandbox.write("job.toml", job.replace(&games.to_string(), "1000"));
+        seconds(&sandbox, &released, "");
+        seconds(&sandbox, OURS, "");
+        sandbox.write("job.toml", job);
         let trial = |_| {
             let theirs = seconds(&sandbox, &released, "");
             Vec::from_iter(

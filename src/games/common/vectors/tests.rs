@@ -38,6 +38,13 @@ fn assert_lanes_agree<U: Unit>(unit: U) {
             Vec::from_iter(expected)
         );
 
+        let (bytes, bits, mut list) = (stream.next_bytes(), stream.next_u64(), [0; 64]);
+        let kept = (0..64)
+            .filter(|lane| bits >> lane & 1 == 1)
+            .map(|lane| bytes[lane]);
+        let count = unit.compress(&bytes, bits, &mut list);
+        assert_eq!(list[..count], Vec::from_iter(kept));
+
         let few = [(); 10].map(|()| unit.load(&stream.next_bytes::<64>()) & unit.splat(15));
         for others in (2..=few.len()).map(|end| &few[1..end]) {
             let is_among = |&lane: &usize| {

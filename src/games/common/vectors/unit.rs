@@ -1,5 +1,6 @@
 //! What a kernel may ask of a vector unit.
 
+use super::bits::map_lanes;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Sub};
 
 /// A CPU's vector instructions. To hold a value is proof that the CPU has them.
@@ -60,6 +61,13 @@ pub trait Unit: Copy {
     #[inline(always)]
     fn look_up_far(self, entries: &[u8; 128], indices: Self::Lanes) -> Self::Lanes {
         look_up_by_rows(self, entries, indices)
+    }
+
+    /// Writes the `bytes` whose `bits` are set to the start of `list`, and counts them. It may write
+    /// nonsense after them, and needs room for 64.
+    #[inline(always)]
+    fn compress(self, bytes: &[u8; 64], bits: u64, list: &mut [u8]) -> usize {
+        map_lanes::<8, _>(bits, list, |lane| bytes[lane % 64])
     }
 
     /// The lanes of `lanes` that equal those of one of `others`, which must not be empty.

@@ -1,12 +1,13 @@
 //! AVX-512 as a [`Unit`] of 64 lanes.
 
+use super::bits::map_lanes;
 use super::unit::{Unit, look_up_by_rows};
 use crate::game::cpu::{has_avx512, has_vbmi};
 use bytemuck::{cast, pod_read_unaligned};
 use std::arch::x86_64::*;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Sub};
 
-/// Proof that the CPU has x86-64 level v4, and VBMI too if that is true.
+/// Proof that the CPU has x86-64 level v4, and VBMI 1 and 2 too if that is true.
 #[derive(Clone, Copy, Debug)]
 pub struct Avx512<const VBMI: bool> {
     /// If the compiler knew it, it would turn a masked addition of 1 into two instructions.
@@ -86,7 +87,9 @@ fn with_v4<T>(work: impl FnOnce() -> T) -> T {
 }
 
 #[inline(never)]
-#[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2,lzcnt,popcnt,avx512vbmi")]
+#[target_feature(
+    enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2,lzcnt,popcnt,avx512vbmi,avx512vbmi2"
+)]
 fn with_vbmi<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
@@ -202,6 +205,17 @@ impl<const VBMI: bool> Unit for Avx512<VBMI> {
         let [low, high] = cast(*entries);
         // SAFETY: `self` is proof that the CPU has VBMI.
         Lanes(unsafe { _mm512_permutex2var_epi8(low, indices.0, high) })
+    }
+
+    #[inline(always)]
+    fn compress(self, bytes: &[u8; 64], bits: u64, list: &mut [u8]) -> usize {
+        if !VBMI {
+            return map_lanes::<8, _>(bits, list, |lane| bytes[lane % 64]);
+        }
+        // SAFETY: `self` is proof that the CPU has VBMI 2.
+        let kept = unsafe { _mm512_mask_compress_epi8(cast(*bytes), bits, cast(*bytes)) };
+        list[..64].copy_from_slice(bytemuck::bytes_of(&kept));
+        bits.count_ones() as usize
     }
 
     /// Only half of a core's vector ports can compare, so the others test the first few vectors, by

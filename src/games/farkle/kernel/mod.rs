@@ -2,12 +2,14 @@
 //!
 //! All of them play 256 lanes, with one byte for each lane at each step. `ring.rs` serves any
 //! players and rules, and its lanes find their moves by `thresholds.rs` or by `policies.rs`.
-//! `duel.rs` is quicker for `naive` against `naive` under the plain rules.
+//! `duel.rs` is quicker for two players under the plain rules: `naive.rs` has that strategy built
+//! in, and `planned.rs` reads their policies.
 
 mod banks;
 mod duel;
 mod lanes;
 mod naive;
+mod planned;
 mod policies;
 mod ring;
 mod thresholds;
@@ -22,6 +24,7 @@ use crate::game::block::Block;
 use crate::game::cache::Cache;
 use duel::Duel;
 use naive::Naive;
+use planned::{Draws, Planned};
 use policies::{Offers, Policies};
 use ring::Ring;
 use std::sync::Arc;
@@ -36,11 +39,11 @@ pub struct Kernel {
     path: Path,
 }
 
+/// Each way has the duel too, where that serves.
 #[derive(Debug)]
 enum Path {
-    /// With the duel, where that serves.
     Thresholds(Highest, Option<(Duel, Naive)>),
-    Policies(Offers),
+    Policies(Offers, Option<(Duel, Draws)>),
     Reference,
 }
 
@@ -48,22 +51,31 @@ impl Kernel {
     pub fn obtain(house: &House, players: &[Player]) -> Arc<Self> {
         let all = |test: fn(&Strategy) -> bool| players.iter().all(|player| test(&player.strategy));
         let take_highest = all(Strategy::always_takes_highest);
-        let are_two_naive = players.len() == 2 && all(|it| matches!(it, Strategy::Naive));
+        let are_two = players.len() == 2;
+        let are_naive = all(|it| matches!(it, Strategy::Naive));
         let have_thresholds = all(|strategy| thresholds_of(strategy).is_some());
         let have_policies = all(Strategy::has_policy);
-        let kinds = [take_highest, are_two_naive, have_thresholds, have_policies];
+        let kinds = [
+            take_highest,
+            are_two,
+            are_naive,
+            have_thresholds,
+            have_policies,
+        ];
         IN_USE.share(&format!("{kinds:?} {}", house.key()), || {
             let trees = if take_highest {
                 RollTrees::for_highest(&house.rolls)
             } else {
                 RollTrees::new(&house.rolls)
             };
+            let duel = Duel::new(house, &trees).filter(|_| are_two);
             let path = if have_thresholds {
-                let duel = Duel::new(house, &trees).filter(|_| are_two_naive && house.opening == 1);
+                let duel = duel.filter(|_| are_naive && house.opening == 1);
                 let duel = duel.map(|duel| (duel, Naive::new(house, &trees, duel)));
                 Path::Thresholds(Highest::new(house, &trees), duel)
             } else if have_policies && fits_tables(house) {
-                Path::Policies(Offers::new(house, &trees))
+                let duel = duel.map(|duel| (duel, Draws::new(house, &trees, duel)));
+                Path::Policies(Offers::new(house, &trees), duel)
             } else {
                 Path::Reference
             };
@@ -72,7 +84,7 @@ impl Kernel {
     }
 
     pub fn needs_policies(&self) -> bool {
-        matches!(self.path, Path::Policies(_))
+        matches!(self.path, Path::Policies(..))
     }
 
     pub fn play(&self, house: &House, players: &[Player], block: &mut Block) {
@@ -89,10 +101,38 @@ impl Kernel {
             (Path::Thresholds(highest, _), Some(ring)) => {
                 ring.play(house, Thresholds::new(house, ring, highest, players), block)
             }
-            (Path::Policies(offers), Some(ring)) => {
+            (Path::Policies(_, Some((duel, draws))), _)
+                if play_planned(*duel, draws, house, players, block) => {}
+            (Path::Policies(offers, _), Some(ring)) => {
                 ring.play(house, Policies::new(house, ring, offers, players), block)
             }
             _ => reference::play(house, players, &self.trees, block),
         }
+    }
+}
+
+/// [`Duel::play`] for the players' policies. It is quicker when they have the same one.
+fn play_planned(
+    duel: Duel,
+    draws: &Draws,
+    house: &House,
+    players: &[Player],
+    block: &mut Block,
+) -> bool {
+    let policies = [0, 1].map(|seat| {
+        players[seat]
+            .policy
+            .as_deref()
+            .expect("the players' policies are loaded")
+    });
+    let [first, second] = policies;
+    if std::ptr::eq(first, second) {
+        duel.play(house, Planned::new(house, draws, move |_| first), block)
+    } else {
+        duel.play(
+            house,
+            Planned::new(house, draws, move |turns| policies[turns as usize % 2]),
+            block,
+        )
     }
 }

@@ -1,4 +1,4 @@
-//! `naive` against `naive`, for the vector kernel: one look-up for each byte.
+//! `naive` against `naive`, for the duel: one look-up for each byte.
 //!
 //! `naive` always takes the highest score, so an entry depends on the roll alone. With the entry
 //! `2 << 8 | 3`, two dice are left: it rolls on only if it trails by the margin or more, and its

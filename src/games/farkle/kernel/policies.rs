@@ -1,15 +1,9 @@
 //! Players whose moves are in tables.
 //!
-//! A policy outgrows the first-level cache. Each look-up in it has a short loop of its own, in
-//! which no lane waits for another, so the processor overlaps their misses.
-//!
-//! Say that a player on 20 units, against 35, rolls four dice with 18 units in the turn. The index
-//! gives the second page of the plan for 20 against 35, that page gives the row for its third total
-//! and four dice, and the row gives the move for the roll's class. That is `Policy::row_number`,
-//! and then one look-up for what the move does. A turn that no plan covers asks the player, as the
-//! reference kernel does.
+//! The look-ups are those of `planned.rs`, for the lanes of `ring.rs`. A turn that no plan covers
+//! asks the player, as the reference kernel does.
 
-use super::lanes::marked_lanes;
+use super::lanes::{all_ones, blend, marked_lanes};
 use super::ring::{Choose, Lanes, Moves, OPENED, Ring, Row};
 use crate::games::common::vectors::bits_of;
 use crate::games::farkle::player::Player;
@@ -19,6 +13,7 @@ use crate::games::farkle::reference::LANES;
 use crate::games::farkle::roll_trees::{Branch, RollTrees};
 use crate::games::farkle::rolls::Roll;
 use crate::games::farkle::rules::House;
+use crate::games::farkle::strategy::Strategy;
 
 /// The place in an offer of its column in a policy's row.
 const COLUMN: usize = 7;
@@ -134,22 +129,22 @@ impl Choose for Policies<'_> {
         let (ring, mover) = (self.ring, &lanes.seats[0]);
         let (mut at, mut on_page, mut places) = ([0; LANES], [0; LANES], [0; LANES]);
         let mut has_no_plan = [0; LANES];
+        // The plans against a rival with no points then serve, and are few enough to stay in cache.
+        let ignores_rival =
+            |it: &Player| matches!(it.strategy, Strategy::Bank(_) | Strategy::MaxTurn { .. });
+        let heeds_rival = all_ones(!self.players.iter().all(ignores_rival));
         let wide = |number: i16| u32::from(number as u16);
         for lane in 0..LANES {
             let (node, turn) = (lanes.node[lane], wide(lanes.turn[lane]));
-            let dice = if node <= 6 {
-                node.max(1)
-            } else {
-                self.dice[lane]
-            };
+            let dice = blend(all_ones(node <= 6), node.max(1), self.dice[lane]);
             self.dice[lane] = dice;
             // As in `Policy::plan`.
             let (score, rival) = (mover.score[lane], lanes.rival[lane]);
             let has_lost_all = (score == 0) & (mover.mark[lane] >= OPENED);
             let is_unusual = (rival >= ring.goal) | has_lost_all & (ring.min_bank != ring.opening);
             let plan = (turn / PAGE_TOTALS * wide(ring.goal) + wide(score)) * wide(ring.goal);
-            at[lane] = if is_unusual { 0 } else { plan + wide(rival) };
-            has_no_plan[lane] = if is_unusual { u8::MAX } else { 0 };
+            at[lane] = (plan + wide(rival & heeds_rival)) & !(all_ones(is_unusual) as u32);
+            has_no_plan[lane] = all_ones(is_unusual) as u8;
             on_page[lane] = turn % PAGE_TOTALS * 6 + wide(dice) - 1;
             places[lane] = wide(node) << 8 | u32::from(bytes[lane]);
         }

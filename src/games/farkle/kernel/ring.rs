@@ -8,7 +8,7 @@
 //! over lanes are left for the compiler to vectorise, for whichever CPU path inlines them.
 
 use super::banks::Banks;
-use super::lanes::marked_lanes;
+use super::lanes::{all_ones, blend, marked_lanes};
 use crate::game::block::Block;
 use crate::games::common::vectors::{bits_of, on_vectors, outlined};
 use crate::games::farkle::reference::LANES;
@@ -133,8 +133,8 @@ impl Seat {
     #[inline(always)]
     fn take_after(&mut self, other: &Self, ends: &Row) {
         for (lane, &ends) in ends.iter().enumerate() {
-            self.score[lane] ^= (self.score[lane] ^ other.score[lane]) & ends;
-            self.mark[lane] ^= (self.mark[lane] ^ other.mark[lane]) & ends;
+            self.score[lane] = blend(ends, other.score[lane], self.score[lane]);
+            self.mark[lane] = blend(ends, other.mark[lane], self.mark[lane]);
         }
     }
 }
@@ -195,36 +195,27 @@ impl Lanes {
         for lane in 0..LANES {
             let (points, next) = (moves.points[lane], moves.next[lane]);
             let total = self.turn[lane] + points;
-            let does_end = (next == 0) & (self.node[lane] != 0);
-            let does_bank = does_end & (points > 0);
-            ends[lane] = -i16::from(does_end);
-            self.node[lane] = if does_end { 6 } else { next };
-            self.turn[lane] = if does_end { 0 } else { total };
-            let spare_cell = ring.limit + (lane % Banks::SPARES) as i16;
-            cells[lane] = if does_bank { total } else { spare_cell };
+            let does_end = all_ones(next == 0) & all_ones(self.node[lane] != 0);
+            let does_bank = does_end & all_ones(points > 0);
+            ends[lane] = does_end;
+            self.node[lane] = blend(does_end, 6, next);
+            self.turn[lane] = total & !does_end;
+            let spare_cell = ring.limit + (lane as i16 & (Banks::SPARES as i16 - 1));
+            cells[lane] = blend(does_bank, total, spare_cell);
 
             let (score, mark) = (before.score[lane], before.mark[lane]);
-            let is_third = mark % OPENED == 2;
-            let fined = if is_third {
-                (score - ring.penalty).max(0)
-            } else {
-                score
-            };
-            let marked = if is_third { mark - 2 } else { mark + 1 };
-            after.score[lane] = if does_bank { score + total } else { fined };
-            after.mark[lane] = if does_bank { OPENED } else { marked };
+            let is_third = all_ones(mark & !OPENED == 2);
+            let fined = (score - (ring.penalty & is_third)).max(0);
+            after.score[lane] = blend(does_bank, score + total, fined);
+            after.mark[lane] = blend(does_bank, OPENED, mark + blend(is_third, -2, 1));
 
             let left = self.turns_left[lane];
-            let closes = does_bank & (score + total >= ring.goal);
-            let left = match left == NO_END_IN_SIGHT {
-                true if closes => ring.last_turns,
-                true => NO_END_IN_SIGHT,
-                false => left + ends[lane],
-            };
-            self.turns_left[lane] = left;
-            is_over[lane] = if left == 0 { u8::MAX } else { 0 };
-            let mover = self.mover[lane] - ends[lane];
-            self.mover[lane] = if mover == ring.seats { 0 } else { mover };
+            let closes = does_bank & all_ones(score + total >= ring.goal);
+            let if_open = blend(closes, ring.last_turns, NO_END_IN_SIGHT);
+            let left = blend(all_ones(left == NO_END_IN_SIGHT), if_open, left + does_end);
+            (self.turns_left[lane], is_over[lane]) = (left, all_ones(left == 0) as u8);
+            let mover = self.mover[lane] - does_end;
+            self.mover[lane] = mover & !all_ones(mover == ring.seats);
         }
         for (turns, &ends) in self.turns.iter_mut().zip(&ends) {
             *turns += ends as u32 & 1;

@@ -3,6 +3,7 @@
 //! They need no policy. `bank:300` has one threshold for any dice. `naive` banks any total with one
 //! die left, and with two in a close game, so each player has two lists of thresholds.
 
+use super::lanes::{all_ones, blend};
 use super::ring::{Choose, Lanes, Moves, OPENED, Ring};
 use crate::games::farkle::card::NEVER;
 use crate::games::farkle::player::Player;
@@ -89,19 +90,19 @@ impl Choose for Thresholds<'_> {
             let (next, points) = ((entries[lane] >> 16) as i16, entries[lane] as i16);
             // As in `Position::new`.
             let (score, rival) = (mover.score[lane], lanes.rival[lane]);
-            let allowed = if mover.mark[lane] >= OPENED {
-                ring.min_bank
-            } else {
-                ring.opening
-            };
+            let allowed = blend(
+                all_ones(mover.mark[lane] >= OPENED),
+                ring.min_bank,
+                ring.opening,
+            );
             let enough = ring.goal.max(rival + 1) - score;
-            let wanted = if rival >= ring.goal {
-                enough
-            } else {
-                wanted[lane].min(enough)
-            };
+            let wanted = blend(
+                all_ones(rival >= ring.goal),
+                enough,
+                wanted[lane].min(enough),
+            );
             let stops = (points > 0) & (lanes.turn[lane] + points >= wanted.max(allowed));
-            (moves.next[lane], moves.points[lane]) = (if stops { 0 } else { next }, points);
+            (moves.next[lane], moves.points[lane]) = (next & !all_ones(stops), points);
         }
     }
 }

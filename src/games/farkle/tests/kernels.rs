@@ -116,9 +116,11 @@ fn games_of_more_turns_than_a_lane_can_count_match_the_reference() {
 
 #[test]
 fn scores_on_either_side_of_what_a_lane_holds_match_the_reference() {
-    for goal in [1_000_000, 1_625_000, 1_640_000] {
-        let rules =
-            format!("goal = {goal}\nlast_round = true\nplayers = ['bank:500', 'naive', 'naive']");
+    for goal in [800_000, 820_000] {
+        let rules = format!(
+            "goal = {goal}\nlast_round = true\nthree_farkles = 25\n\
+             players = ['bank:500', 'naive', 'naive']"
+        );
         assert_kernels_match_the_reference(game(&rules).unwrap(), 3, 4);
     }
 }

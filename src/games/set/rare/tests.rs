@@ -64,5 +64,13 @@ fn the_weights_for_a_stream_are_pinned_on_every_path() {
             "69ac1821ca60",
         ],
     );
-    assert_pinned(&Importance::REVISION_2, ["REV2"; 4]);
+    assert_pinned(
+        &Importance::REVISION_2,
+        [
+            "0acf0973690b",
+            "8c5adf642232",
+            "c91ee93ea830",
+            "c3383e138353",
+        ],
+    );
 }

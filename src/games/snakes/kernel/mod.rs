@@ -1,7 +1,7 @@
 //! The fast kernels. In a *step*, each of 256 lanes draws a byte and plays all the rolls in it.
 //!
 //! While there are walks enough to refill every lane, a step has no branch: `permutes.rs` plays it
-//! if the board fits in registers, and otherwise `transitions.rs`. The last walks of a block, and
+//! if the board fits in AVX-512 registers, and otherwise `transitions.rs`. The last walks of a block, and
 //! all those of a small one, are played one lane after another, and the lanes close up as they
 //! empty.
 //!
@@ -58,7 +58,9 @@ impl Kernel {
         cpu: Cpu,
         log: &mut (impl Log + ?Sized),
     ) -> bool {
-        let Some(permutes) = &self.permutes else {
+        // Narrower vectors were no faster than the look-ups.
+        let is_wide = matches!(cpu, Cpu::Avx512 | Cpu::Avx512Bw);
+        let Some(permutes) = self.permutes.filter(|_| is_wide) else {
             return false;
         };
         #[cfg(target_arch = "x86_64")]

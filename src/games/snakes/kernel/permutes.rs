@@ -23,6 +23,9 @@ const MOST_TURNS: i8 = i8::MAX - 1 - MOST_ROLLS_IN_A_BYTE as i8;
 /// The rolls in most bytes, with a common die.
 const USUAL_ROLLS: usize = 3;
 
+/// Walks that need no numbers are logged so many at a time, in a loop whose end is foreseen.
+const LOGGED_TOGETHER: usize = 1024;
+
 /// A board and its dice.
 #[derive(Clone, Copy)]
 pub struct Permutes {
@@ -85,34 +88,45 @@ impl Permutes {
         let mut lanes = Lanes::new(cap);
         let (count, mut started) = (walks.count, walks.started);
         let (mut ended, mut carrying) = ([0; LANES + 64], 0);
+        let (mut unlogged, mut waiting) = ([0; LOGGED_TOGETHER + LANES + 64], 0);
         while started + LANES <= count {
             let bytes = stream.next_bytes();
             let (over, is_nearly_full) = match is_usual {
                 true => lanes.step::<U, true>(unit, &self, &bytes),
                 false => lanes.step::<U, false>(unit, &self, &bytes),
             };
-            let mut ends = 0;
-            for (first, over) in (0..).step_by(64).zip(over) {
-                ends += lanes_of::<8>(over, first, &mut ended[ends..]);
-            }
-            let ended = ended[..ends].iter().map(|&lane| usize::from(lane) % LANES);
             if L::NEEDS_NUMBERS || carrying > 0 {
-                for (lane, next) in ended.zip(started..) {
+                let mut ends = 0;
+                for (first, over) in (0..).step_by(64).zip(over) {
+                    ends += lanes_of::<8>(over, first, &mut ended[ends..]);
+                }
+                for lane in ended[..ends].iter().map(|&lane| usize::from(lane) % LANES) {
                     let carried = std::mem::take(&mut lanes.carried[lane]);
                     carrying -= usize::from(carried > 0);
-                    let walk = std::mem::replace(&mut lanes.walks[lane], next);
+                    let walk = std::mem::replace(&mut lanes.walks[lane], started);
                     log.ended(walk, carried + u64::from(lanes.lengths[lane]));
+                    started += 1;
                 }
             } else {
-                for lane in ended {
-                    log.ended(0, lanes.lengths[lane].into());
+                for (lengths, over) in lanes.lengths.as_chunks().0.iter().zip(over) {
+                    let ends = unit.compress(lengths, over, &mut unlogged[waiting..]);
+                    (waiting, started) = (waiting + ends, started + ends);
+                }
+                if waiting >= LOGGED_TOGETHER {
+                    for &length in &unlogged[..LOGGED_TOGETHER] {
+                        log.ended(0, length.into());
+                    }
+                    unlogged.copy_within(LOGGED_TOGETHER..LOGGED_TOGETHER + LANES, 0);
+                    waiting -= LOGGED_TOGETHER;
                 }
             }
-            started += ends;
             if is_nearly_full {
                 carrying = lanes.carry(cap);
             }
         }
+        unlogged[..waiting]
+            .iter()
+            .for_each(|&length| log.ended(0, length.into()));
         walks.started = started;
         lanes.carry(cap);
         for (lane, piece) in walks.under_way.iter_mut().enumerate() {
