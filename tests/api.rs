@@ -1,5 +1,5 @@
-//! A game written against the first release, with every public item. It must build and pass in every
-//! later one: add to it, and change nothing.
+//! A game written against the first release, with every public item. It must build and pass in
+//! every later one: add to it, and change nothing.
 
 use playout::{
     About, Axis, Block, BlockSize, Context, Counters, Datum, Entry, Error, Estimate, Estimates,

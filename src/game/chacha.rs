@@ -70,10 +70,11 @@ mod x86 {
     /// The low word of the block's number. The high one follows it.
     const COUNTER: usize = 12;
 
-    /// The 16 words that follow from `$inputs`, as vectors. Each `$rotate` turns left by its
-    /// number of bits.
+    /// The 16 words that follow from `$inputs`, as vectors. `$by_N` turns left by N bits.
     macro_rules! words {
-        ($inputs:expr, $add:ident, $xor:ident, $by_16:expr, $by_12:expr, $by_8:expr, $by_7:expr) => {{
+        (
+            $inputs:expr, $add:ident, $xor:ident, $by_16:expr, $by_12:expr, $by_8:expr, $by_7:expr
+        ) => {{
             let mut x = $inputs;
             macro_rules! quarter_round {
                 ($a:literal, $b:literal, $c:literal, $d:literal) => {

@@ -83,7 +83,8 @@ pub trait Game: Sized + Send + Sync + 'static {
     }
 
     /// What a rule's `value` means, where it can be mistaken: "one weighted die with 3 faces".
-    /// `run` and `solve` begin by stating each rule that differs from its default, with these words.
+    /// `run` and `solve` begin by stating each rule that differs from its default, with these
+    /// words.
     fn rule_in_words(&self, _rule: &str, _value: &Value) -> Option<String> {
         None
     }

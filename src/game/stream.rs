@@ -149,8 +149,7 @@ impl Stream {
         }
     }
 
-    /// The next `N` bytes, as [`Stream::fill`] gives them. A kernel's vectors can read them where
-    /// they lie.
+    /// The next `N` bytes, as [`Stream::fill`] gives them. No call copies them.
     #[inline(always)]
     pub(crate) fn next_bytes<const N: usize>(&mut self) -> [u8; N] {
         let mut bytes = [0; N];

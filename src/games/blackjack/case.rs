@@ -5,7 +5,7 @@ use super::chart::parts::{Part, WORDS};
 use super::generator::Generator;
 use super::generator::found::{self, Found};
 use super::house::House;
-use super::kernel::Compiled;
+use super::kernel::compiler::Compiled;
 use super::outcomes::Outcomes;
 use super::player::{Player, Prepared};
 use super::rules::Rules;

@@ -5,7 +5,7 @@ use super::cards::Card;
 use super::faced_shoe::{FacedShoe, Faces};
 use super::hands::{EMPTY, HANDS, HandId};
 use super::house::House;
-use super::kernel::Automaton;
+use super::kernel::automaton::Automaton;
 use super::outcomes::Outcomes;
 use super::reference::{self, Deals, Spot};
 use super::rules::faces::Face;

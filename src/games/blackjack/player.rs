@@ -2,7 +2,11 @@
 
 use super::faced_table::FacedTable;
 use super::house::{Chips, House};
-use super::kernel::{Automaton, Compiled, LoneSpot, Splits, Streaks};
+use super::kernel::automaton::Automaton;
+use super::kernel::compiler::Compiled;
+use super::kernel::lone_spot::LoneSpot;
+use super::kernel::splits::Splits;
+use super::kernel::streaks::Streaks;
 use super::outcomes::Outcomes;
 use super::reference::{self, Holder, Spot};
 use super::rules::BankrollRules;

@@ -1,6 +1,6 @@
 //! One case of Set.
 
-use super::rare::Importance;
+use super::rare::importance::Importance;
 use super::rules::Rules;
 
 pub struct Set {

@@ -39,7 +39,7 @@ use crate::stats::estimator::Estimator;
 use crate::stats::table::Table;
 use crate::stats::totals::Totals;
 use case::Set;
-use rare::Importance;
+use rare::importance::Importance;
 use rules::{Method, Rules};
 
 impl Game for Set {

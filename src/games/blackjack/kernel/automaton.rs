@@ -68,7 +68,8 @@ impl Automaton {
     /// Plays a round and returns the place of its outcome, or else deals nothing.
     #[inline(always)]
     pub fn round(&self, house: &House, shoe: &mut DealingShoe<'_>) -> Option<usize> {
-        // A copy would read in words what a shuffle has just written in bytes, which stalls the CPU.
+        // A copy would read in words what a shuffle has just written in bytes, which stalls the
+        // CPU.
         let (first, rest) = shoe.ahead::<AHEAD>(0)?.split_at(SHORTEST_ROUND);
         let mut at = Progress {
             state: self.dealt[first

@@ -5,7 +5,8 @@
 
 use super::compiler::{Compiled, SHORTEST_ROUND, State};
 use crate::games::blackjack::cards::{Card, VALUES};
-use crate::games::blackjack::shoe::{AHEAD, FreshRounds};
+use crate::games::blackjack::shoe::AHEAD;
+use crate::games::blackjack::shoe::bulk::FreshRounds;
 
 /// Where a state's row begins, in pairs of cells.
 pub type Offset = u16;

@@ -1,14 +1,16 @@
 //! Streaks of rounds with one spot, in loops that keep nearly everything in registers.
 //!
-//! About one round in thirty has a split or insurance, and more meet an index. Such a round ends the
-//! streak with the shoe ready for it, and is played in the usual way.
+//! About one round in thirty has a split or insurance, and more meet an index. Such a round ends
+//! the streak with the shoe ready for it, and is played in the usual way.
 
 use super::compiler::{Compiled, SHORTEST_ROUND};
 use super::lone_spot::LoneSpot;
 use super::steps::{self, Offset, Tables};
 use crate::games::blackjack::cards::Card;
 use crate::games::blackjack::house::House;
-use crate::games::blackjack::shoe::{AHEAD, DealingShoe, FreshRounds, Picks};
+use crate::games::blackjack::shoe::bulk::FreshRounds;
+use crate::games::blackjack::shoe::random::Picks;
+use crate::games::blackjack::shoe::{AHEAD, DealingShoe};
 use std::hint::select_unpredictable;
 use std::sync::atomic::{Ordering, compiler_fence};
 
@@ -33,7 +35,8 @@ pub struct Streaks {
 }
 
 impl Streaks {
-    /// `None` for an infinite deck, a cut card at the very end of the shoe, or too large an automaton.
+    /// `None` for an infinite deck, a cut card at the very end of the shoe, or too large an
+    /// automaton.
     pub fn new(house: &House, compiled: &Compiled) -> Option<Self> {
         let (rules, size, cut_card) = (
             &house.rules,

@@ -1,7 +1,7 @@
 //! Shuffles whose picks are worked out many at a time, in vectors, for the fast kernel.
 //!
-//! They pick the same cards by the same numbers as [`DealingShoe::shuffle`]. That takes over for any
-//! number that is rejected or has yet to be fetched.
+//! They pick the same cards by the same numbers as [`DealingShoe::shuffle`]. That takes over for
+//! any number that is rejected or has yet to be fetched.
 
 use super::random::{AT_ONCE, Picks};
 use super::{AHEAD, DealingShoe};
@@ -61,9 +61,9 @@ impl DealingShoe<'_> {
         self.burn_and_count();
     }
 
-    /// Shuffles a shoe with no cut card for each of `ends`, writes there the state in which `player`
-    /// stops, and returns how many of those rounds are over. If that is not all, the shoe is
-    /// shuffled for the next.
+    /// Shuffles a shoe with no cut card for each of `ends`, writes there the state in which
+    /// `player` stops, and returns how many of those rounds are over. If that is not all, the shoe
+    /// is shuffled for the next.
     #[inline(always)]
     pub fn deal_fresh<P: FreshRounds>(
         &mut self,

@@ -1,14 +1,12 @@
 //! The shoe that the simulator deals from, and the count that a player keeps of it.
 
-mod bulk;
-mod random;
+pub mod bulk;
+pub mod random;
 
 use super::cards::Card;
 use super::counting::count::Count;
 use super::house::House;
 use crate::game::stream::Stream;
-pub use bulk::FreshRounds;
-pub use random::Picks;
 use random::RandomU16s;
 
 /// More cards than eight hands and the dealer can take.

@@ -5,7 +5,7 @@ use crate::base::bytes::decode;
 use crate::game::context::Context;
 use crate::games::blackjack::cards::Card;
 use crate::games::blackjack::house::House;
-use crate::games::blackjack::kernel::Automaton;
+use crate::games::blackjack::kernel::automaton::Automaton;
 use crate::games::blackjack::player::Prepared;
 use crate::games::blackjack::reference::{self, Deals, Holder, Spot};
 use crate::games::blackjack::shoe::DealingShoe;

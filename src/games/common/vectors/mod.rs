@@ -3,16 +3,13 @@
 //! `fearless_simd` serves AVX2 and NEON. Its AVX-512 level needs Ice Lake, which would leave out
 //! Skylake and Cascade Lake, so `wide.rs` has the few 512-bit instructions that the kernels use.
 
-mod bits;
+pub mod bits;
 mod narrow;
 #[cfg(test)]
 mod tests;
-mod unit;
+pub mod unit;
 #[cfg(target_arch = "x86_64")]
 pub mod wide;
-
-pub use bits::{bits_of, lanes_of};
-pub use unit::Unit;
 
 /// Evaluates `$vectors` with `$simd` as a `fearless_simd` token that the path `$cpu` may use, or
 /// `$portable` if that path has no vectors. It is a macro because each token has a type of its own.
@@ -41,7 +38,7 @@ macro_rules! on_narrow_vectors {
 }
 pub(crate) use on_narrow_vectors;
 
-/// The same, with `$unit` as the widest [`Unit`] of the path. It does not use VBMI.
+/// The same, with `$unit` as the widest [`unit::Unit`] of the path. It does not use VBMI.
 macro_rules! on_vectors {
     ($cpu:expr, |$unit:ident| $vectors:expr, $portable:expr $(,)?) => {
         match $cpu {
@@ -68,12 +65,12 @@ pub fn align_stack() {
     std::hint::black_box(&Line(std::hint::black_box(0)));
 }
 
-/// Compiles an expression as a function of its own, with the instructions of a [`Unit`]. Whatever
-/// it calls must be inlined, or else its vector instructions would be calls. One copy of a long
-/// routine then serves all its callers, and it has the registers to itself.
+/// Compiles an expression as a function of its own, with the instructions of a [`unit::Unit`].
+/// Whatever it calls must be inlined, or else its vector instructions would be calls. One copy of a
+/// long routine then serves all its callers, and it has the registers to itself.
 macro_rules! outlined {
     ($unit:expr, $work:expr) => {
-        $crate::games::common::vectors::Unit::run(
+        $crate::games::common::vectors::unit::Unit::run(
             $unit,
             #[inline(always)]
             || {

@@ -1,6 +1,8 @@
 //! Each unit's own routines, against arithmetic on single lanes.
 
-use super::{Unit, bits_of, lanes_of, on_vectors};
+use super::bits::{bits_of, lanes_of};
+use super::on_vectors;
+use super::unit::Unit;
 use crate::game::cpu::Cpu;
 use crate::game::stream::Stream;
 

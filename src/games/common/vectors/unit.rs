@@ -63,8 +63,8 @@ pub trait Unit: Copy {
         look_up_by_rows(self, entries, indices)
     }
 
-    /// Writes the `bytes` whose `bits` are set to the start of `list`, and counts them. It may write
-    /// nonsense after them, and needs room for 64.
+    /// Writes the `bytes` whose `bits` are set to the start of `list`, and counts them. It may
+    /// write nonsense after them, and needs room for 64.
     #[inline(always)]
     fn compress(self, bytes: &[u8; 64], bits: u64, list: &mut [u8]) -> usize {
         map_lanes::<8, _>(bits, list, |lane| bytes[lane % 64])

@@ -5,7 +5,7 @@
 
 use super::lanes::{all_ones, blend, marked_lanes};
 use super::ring::{Choose, Lanes, Moves, OPENED, Ring, Row};
-use crate::games::common::vectors::bits_of;
+use crate::games::common::vectors::bits::bits_of;
 use crate::games::farkle::player::Player;
 use crate::games::farkle::policy::{PAGE_TOTALS, Policy};
 use crate::games::farkle::race::Position;

@@ -10,7 +10,8 @@
 use super::banks::Banks;
 use super::lanes::{all_ones, blend, marked_lanes};
 use crate::game::block::Block;
-use crate::games::common::vectors::{bits_of, on_vectors, outlined};
+use crate::games::common::vectors::bits::bits_of;
+use crate::games::common::vectors::{on_vectors, outlined};
 use crate::games::farkle::reference::LANES;
 use crate::games::farkle::rules::House;
 use crate::games::farkle::strategy::naive_margin;

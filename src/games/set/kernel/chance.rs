@@ -5,7 +5,7 @@
 //! ever has to cross the vector.
 
 use crate::game::stream::{Stream, StreamKey};
-use crate::games::common::vectors::Unit;
+use crate::games::common::vectors::unit::Unit;
 use crate::games::set::draws::{self, LANES, TURNS};
 
 /// The bytes of one word for each game of a group.

@@ -7,7 +7,7 @@
 //! From the deck A B C D, the ranks 1, 1, 1 deal B, C and D. Putting the second card back turns the
 //! third's rank into 2, and putting the first back turns that into 3, which is D.
 
-use crate::games::common::vectors::Unit;
+use crate::games::common::vectors::unit::Unit;
 use crate::games::set::cards::{CARDS, DECK};
 
 /// The cards that are dealt together, which is as many as stay in registers.

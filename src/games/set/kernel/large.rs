@@ -3,7 +3,8 @@
 use super::chance::fraction;
 use super::pack::{NO_GAME, Pack, Tables};
 use super::player::Player;
-use crate::games::common::vectors::{Unit, lanes_of};
+use crate::games::common::vectors::bits::lanes_of;
+use crate::games::common::vectors::unit::Unit;
 use crate::games::set::tables::Moment;
 
 /// Some games of a batch, each as its pack's number times the lanes, plus its lane.

@@ -4,7 +4,7 @@ use super::chance::{Choices, Ranks, game_in};
 use super::deck;
 use super::search::Cards;
 use crate::game::stream::Stream;
-use crate::games::common::vectors::Unit;
+use crate::games::common::vectors::unit::Unit;
 use crate::games::set::cards::CARDS;
 use crate::games::set::draws::{LANES, LARGEST_TABLE};
 

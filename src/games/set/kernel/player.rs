@@ -3,11 +3,13 @@
 use super::chance::{self, Fractions};
 use super::pack::{Pack, Tables};
 use super::search::Search;
-use crate::games::common::vectors::{Unit, outlined};
+use crate::games::common::vectors::outlined;
+use crate::games::common::vectors::unit::Unit;
 use crate::games::set::rules::Pick;
 use crate::games::set::tables::{ENDGAME, LAST_DEAL, Moment};
 use crate::stats::counters::Counters;
 
+/// Added to the sets on a descending table, in [`Player::seen`].
 const DESCENDING: i8 = i8::MIN;
 
 /// Records tables and takes sets from them.
@@ -15,8 +17,8 @@ pub struct Player<'a, U: Unit> {
     pub unit: U,
     search: Search<U>,
     counters: &'a mut Counters,
-    /// The vectors that are yet to be recorded, as the sets on each table. A descending table has
-    /// [`DESCENDING`] less, and a lane that did not play has -1.
+    /// The vectors that are yet to be recorded, as the sets on each table. A lane that did not play
+    /// has -1.
     seen: Vec<U::Lanes>,
 }
 

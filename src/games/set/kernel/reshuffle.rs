@@ -8,7 +8,7 @@ use super::deck;
 use super::pack::{NO_GAME, Pack, Tables};
 use super::player::Player;
 use super::search::Cards;
-use crate::games::common::vectors::Unit;
+use crate::games::common::vectors::unit::Unit;
 use crate::games::set::cards::CARDS;
 use crate::games::set::draws::LARGEST_TABLE;
 use crate::games::set::tables::LAST_DEAL;

@@ -8,7 +8,8 @@
 //! pair whose count is above 1, so its cards are at 1 and 2, and their third is found at 5. Closing
 //! the gaps leaves the cards of places 0, 3 and 4, still in the order dealt.
 
-use crate::games::common::vectors::{Unit, outlined};
+use crate::games::common::vectors::outlined;
+use crate::games::common::vectors::unit::Unit;
 use crate::games::set::draws::LARGEST_TABLE;
 use crate::games::set::rules::Pick;
 

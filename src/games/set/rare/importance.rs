@@ -27,7 +27,7 @@ pub struct Importance {
     setless_15_boost: i32,
     /// With a larger deck, a search for a setless 18 from 12 cards costs more than it saves.
     deck_searched_from_12: usize,
-    /// A setless 12 follows one of its setless deals in `deals >> this`.
+    /// A setless 12 follows one of its setless deals in every `deals >> stride_shift`.
     stride_shift: u32,
 }
 
@@ -120,8 +120,8 @@ impl Importance {
         can_grow(with, position.table(), safe, 9).then_some(safe)
     }
 
-    /// The listing of a setless table's `deals`. Many orders of dealing lead to the same 18 cards, so
-    /// following a few of them tells nearly as much as following all.
+    /// The listing of a setless table's `deals`. Many orders of dealing lead to the same 18 cards,
+    /// so following a few of them tells nearly as much as following all.
     #[inline(always)]
     pub fn listing(
         &self,

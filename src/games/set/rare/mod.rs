@@ -4,7 +4,7 @@
 //! [`importance`] only decides where the work goes, so a poor guess there costs precision and
 //! cannot cause bias. Weights are integers, and are rounded up or down at random, without bias.
 
-mod importance;
+pub mod importance;
 mod position;
 #[cfg(test)]
 mod tests;
@@ -18,8 +18,7 @@ use crate::game::stream::Stream;
 use crate::games::common::vectors::on_narrow_vectors;
 use crate::stats::counters::Counters;
 use crate::stats::table::{Axis, Table};
-pub use importance::Importance;
-use importance::Listing;
+use importance::{Importance, Listing};
 use position::Position;
 
 pub const BLOCK_SIZE: BlockSize = BlockSize::new(1, 64);

@@ -1,9 +1,9 @@
 //! The fast kernels. In a *step*, each of 256 lanes draws a byte and plays all the rolls in it.
 //!
 //! While there are walks enough to refill every lane, a step has no branch: `permutes.rs` plays it
-//! if the board fits in AVX-512 registers, and otherwise `transitions.rs`. The last walks of a block, and
-//! all those of a small one, are played one lane after another, and the lanes close up as they
-//! empty.
+//! if the board fits in AVX-512 registers, and otherwise `transitions.rs`. The last walks of a
+//! block, and all those of a small one, are played one lane after another, and the lanes close up
+//! as they empty.
 //!
 //! Every loop draws the reference kernel's bytes in its order, so every walk has the same length.
 

@@ -1,4 +1,5 @@
-//! The kernel for small boards: the board lies in registers, and byte permutes move the pieces.
+//! The kernel for small boards on AVX-512: the board lies in registers, and byte permutes move the
+//! pieces.
 //!
 //! A byte's rolls are its digits, in the base of the dice's outcomes (`Dice::byte_rolls`). With a
 //! common die, 137 is 3 x 36 + 4 x 6 + 5, and stands for the rolls 6, 5 and 4. Each roll adds to
@@ -6,7 +7,8 @@
 //! snakes. No lane reads memory of its own.
 
 use crate::game::stream::Stream;
-use crate::games::common::vectors::{Unit, lanes_of};
+use crate::games::common::vectors::bits::lanes_of;
+use crate::games::common::vectors::unit::Unit;
 use crate::games::snakes::dice::MOST_ROLLS_IN_A_BYTE;
 use crate::games::snakes::movement::Movement;
 use crate::games::snakes::reference::{LANES, Log, Piece, Walks};

@@ -6,7 +6,8 @@
 
 use crate::game::cpu::Cpu;
 use crate::game::stream::Stream;
-use crate::games::common::vectors::{bits_of, on_narrow_vectors};
+use crate::games::common::vectors::bits::bits_of;
+use crate::games::common::vectors::on_narrow_vectors;
 use crate::games::snakes::dice::MOST_ROLLS_IN_A_BYTE;
 use crate::games::snakes::movement::Movement;
 use crate::games::snakes::reference::{LANES, Log, Piece, Walks};
