@@ -6,6 +6,8 @@
 pub mod bits;
 mod narrow;
 #[cfg(test)]
+pub mod pairs;
+#[cfg(test)]
 mod tests;
 pub mod unit;
 #[cfg(target_arch = "x86_64")]

@@ -1,8 +1,9 @@
 //! Each unit's own routines, against arithmetic on single lanes.
 
 use super::bits::{bits_of, lanes_of};
-use super::on_vectors;
+use super::pairs::Pairs;
 use super::unit::Unit;
+use super::{on_narrow_vectors, on_vectors};
 use crate::game::cpu::Cpu;
 use crate::game::stream::Stream;
 
@@ -62,6 +63,7 @@ fn assert_lanes_agree<U: Unit>(unit: U) {
 fn every_unit_works_lane_by_lane() {
     for cpu in Cpu::available() {
         on_vectors!(cpu, |unit| assert_lanes_agree(unit), ());
+        on_narrow_vectors!(cpu, |unit| assert_lanes_agree(Pairs(unit)), ());
     }
     #[cfg(target_arch = "x86_64")]
     if let Some(unit) = super::wide::Avx512::<true>::new() {

@@ -1,7 +1,7 @@
 //! The fast kernels. Each gives the counts of the reference kernel, from the same bytes.
 //!
 //! All of them play 256 lanes, with one byte for each lane at each step. `ring.rs` serves any
-//! players and rules, and its lanes find their moves by `thresholds.rs` or by `policies.rs`.
+//! players and rules, and its lanes find their moves by `rote.rs` or by `policies.rs`.
 //! `duel.rs` is quicker for two players under the plain rules: `naive.rs` has that strategy built
 //! in, and `planned.rs` reads their policies.
 
@@ -12,7 +12,7 @@ mod naive;
 mod planned;
 mod policies;
 mod ring;
-mod thresholds;
+mod rote;
 
 use super::player::Player;
 use super::reference::{self};
@@ -27,8 +27,8 @@ use naive::Naive;
 use planned::{Draws, Planned};
 use policies::{Offers, Policies};
 use ring::Ring;
+use rote::{Classes, Rote};
 use std::sync::Arc;
-use thresholds::{Highest, Thresholds, thresholds_of};
 
 static IN_USE: Cache<Kernel> = Cache::keeping(4);
 
@@ -42,7 +42,7 @@ pub struct Kernel {
 /// Each way has the duel too, where that serves.
 #[derive(Debug)]
 enum Path {
-    Thresholds(Highest, Option<(Duel, Naive)>),
+    Rote(Classes, Option<(Duel, Naive)>),
     Policies(Offers, Option<(Duel, Draws)>),
     Reference,
 }
@@ -53,13 +53,16 @@ impl Kernel {
         let take_highest = all(Strategy::always_takes_highest);
         let are_two = players.len() == 2;
         let are_naive = all(|it| matches!(it, Strategy::Naive));
-        let have_thresholds = all(|strategy| thresholds_of(strategy).is_some());
+        let play_by_rote = rote::serves(house, players);
+        let mut strategies = players.iter().map(|player| &player.strategy);
+        let max_turn = strategies.find(|it| matches!(it, Strategy::MaxTurn { .. }));
         let have_policies = all(Strategy::has_policy);
         let kinds = [
             take_highest,
             are_two,
             are_naive,
-            have_thresholds,
+            play_by_rote,
+            max_turn.is_some(),
             have_policies,
         ];
         IN_USE.share(&format!("{kinds:?} {}", house.key()), || {
@@ -69,10 +72,10 @@ impl Kernel {
                 RollTrees::new(&house.rolls)
             };
             let duel = Duel::new(house, &trees).filter(|_| are_two);
-            let path = if have_thresholds {
+            let path = if play_by_rote {
                 let duel = duel.filter(|_| are_naive && house.opening == 1);
                 let duel = duel.map(|duel| (duel, Naive::new(house, &trees, duel)));
-                Path::Thresholds(Highest::new(house, &trees), duel)
+                Path::Rote(Classes::new(house, &trees, max_turn), duel)
             } else if have_policies && fits_tables(house) {
                 let duel = duel.map(|duel| (duel, Draws::new(house, &trees, duel)));
                 Path::Policies(Offers::new(house, &trees), duel)
@@ -97,9 +100,9 @@ impl Kernel {
             .max();
         let ring = Ring::new(house, players.len(), overshoot.unwrap_or(0));
         match (&self.path, ring.filter(|_| !block.cpu.plays_reference())) {
-            (Path::Thresholds(_, Some((duel, naive))), _) if duel.play(house, naive, block) => {}
-            (Path::Thresholds(highest, _), Some(ring)) => {
-                ring.play(house, Thresholds::new(house, ring, highest, players), block)
+            (Path::Rote(_, Some((duel, naive))), _) if duel.play(house, naive, block) => {}
+            (Path::Rote(classes, _), Some(ring)) => {
+                ring.play(house, Rote::new(house, ring, classes, players), block)
             }
             (Path::Policies(_, Some((duel, draws))), _)
                 if play_planned(*duel, draws, house, players, block) => {}

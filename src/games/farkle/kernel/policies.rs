@@ -13,7 +13,6 @@ use crate::games::farkle::reference::LANES;
 use crate::games::farkle::roll_trees::{Branch, RollTrees};
 use crate::games::farkle::rolls::Roll;
 use crate::games::farkle::rules::House;
-use crate::games::farkle::strategy::Strategy;
 
 /// The place in an offer of its column in a policy's row.
 const COLUMN: usize = 7;
@@ -129,10 +128,6 @@ impl Choose for Policies<'_> {
         let (ring, mover) = (self.ring, &lanes.seats[0]);
         let (mut at, mut on_page, mut places) = ([0; LANES], [0; LANES], [0; LANES]);
         let mut has_no_plan = [0; LANES];
-        // The plans against a rival with no points then serve, and are few enough to stay in cache.
-        let ignores_rival =
-            |it: &Player| matches!(it.strategy, Strategy::Bank(_) | Strategy::MaxTurn { .. });
-        let heeds_rival = all_ones(!self.players.iter().all(ignores_rival));
         let wide = |number: i16| u32::from(number as u16);
         for lane in 0..LANES {
             let (node, turn) = (lanes.node[lane], wide(lanes.turn[lane]));
@@ -143,7 +138,7 @@ impl Choose for Policies<'_> {
             let has_lost_all = (score == 0) & (mover.mark[lane] >= OPENED);
             let is_unusual = (rival >= ring.goal) | has_lost_all & (ring.min_bank != ring.opening);
             let plan = (turn / PAGE_TOTALS * wide(ring.goal) + wide(score)) * wide(ring.goal);
-            at[lane] = (plan + wide(rival & heeds_rival)) & !(all_ones(is_unusual) as u32);
+            at[lane] = (plan + wide(rival)) & !(all_ones(is_unusual) as u32);
             has_no_plan[lane] = all_ones(is_unusual) as u8;
             on_page[lane] = turn % PAGE_TOTALS * 6 + wide(dice) - 1;
             places[lane] = wide(node) << 8 | u32::from(bytes[lane]);

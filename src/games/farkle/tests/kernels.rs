@@ -2,7 +2,10 @@ use super::game;
 use crate::game::block::Block;
 use crate::game::cpu::Cpu;
 use crate::game::definition::Game;
+use crate::game::files::Files;
 use crate::game::stream::Stream;
+use crate::games::farkle::card::{Card, Line, Tactic};
+use crate::games::farkle::kernel::Kernel;
 use crate::games::farkle::player::Player;
 use crate::games::farkle::strategy::Strategy;
 use crate::games::farkle::tables::{TURN_SCORES, TURNS, WINNERS};
@@ -39,6 +42,35 @@ fn assert_kernels_match_the_reference(game: Farkle, seed: u8, games: u64) {
     assert!(fast.iter().all(|fast| *fast == plain), "{:?}", game.rules);
 }
 
+/// A card whose lines all differ, by scores and leads on either side of what a lane holds.
+fn card_of_lines(lines: u32) -> Strategy {
+    let line = |place: u32| Line {
+        score: if place + 1 < lines {
+            place / 3
+        } else {
+            1 << 16
+        },
+        lead: [i32::MIN, -2, 3, -(1 << 16), 0, 1 << 16][place as usize % 6],
+        tactic: Tactic {
+            bank: [0, 1, 2, 3, 4, 5].map(|dice| 3 + place % 7 + 4 * dice),
+            spare: [0, 1, 2, 3, 4, 5].map(|dice| (place + dice) % 5),
+        },
+    };
+    let lines = (0..lines).map(line).collect();
+    Strategy::Card(Card { lines }.into())
+}
+
+#[test]
+fn cards_on_either_side_of_the_most_lines_match_the_reference() {
+    for (lines, needs_policies) in [(129, false), (130, true)] {
+        let mut game = game("goal = 2500\nlast_round = true\nthree_farkles = 500").unwrap();
+        game.players[0] = Player::new("card", card_of_lines(lines));
+        let kernel = Kernel::obtain(&game.house, &game.players);
+        assert_eq!(kernel.needs_policies(), needs_policies);
+        assert_kernels_match_the_reference(game, 4, 2000);
+    }
+}
+
 fn scorings() -> impl proptest::strategy::Strategy<Value = &'static str> {
     select(&["classic", "basic", "adding", "doubling", "flat"][..])
 }
@@ -59,14 +91,17 @@ proptest! {
     }
 
     #[test]
-    fn the_threshold_kernel_matches_the_reference(
+    fn the_rote_kernel_matches_the_reference(
         scoring in scorings(),
         goal in 1..12_000u32,
         last_round: bool,
         seats in seats(),
         [opening, min_bank, penalty] in prop::array::uniform3(select(&[0, 0, 350, 1000][..])),
         players in prop::collection::vec(
-            select(&["naive", "bank:420", "bank:2000", "bank:0,300,400,700,900,never"][..]),
+            select(&[
+                "naive", "bank:420", "bank:2000", "bank:0,300,400,700,900,never", "max-turn",
+                "configs/farkle/example.csv",
+            ][..]),
             2..9,
         ),
         games in 1..700u64,
@@ -88,7 +123,7 @@ proptest! {
         [opening, min_bank, penalty] in prop::array::uniform3(select(&[0, 0, 350, 1000][..])),
         players in prop::collection::vec(
             select(&[
-                "naive", "bank:420", "max-turn", "optimal", "bank:0,300,400,700,900,never",
+                "naive", "bank:420", "max-turn", "bank:0,300,400,700,900,never",
                 "configs/farkle/example.csv",
             ][..]),
             2..7,
@@ -100,9 +135,17 @@ proptest! {
             "scoring = '{scoring}'\ngoal = {goal}\nlast_round = {last_round}\nopening = {opening}\n\
              min_bank = {min_bank}\nthree_farkles = {penalty}\nplayers = {players:?}\nseats = '{seats}'"
         );
+        // One player who needs a table takes them all to this kernel.
         let is_solvable = players.len() == 2 && penalty == 0;
-        let rules = if is_solvable { rules } else { rules.replace("optimal", "max-turn") };
-        assert_kernels_match_the_reference(game(&rules).unwrap(), seed, games);
+        let mut game = game(&rules).unwrap();
+        let strategy = match is_solvable {
+            true => Strategy::named("optimal", &game.house, 2, &Files::default()).unwrap(),
+            false => card_of_lines(200),
+        };
+        let seats = if seed % 3 == 0 { 0..2 } else { 1..2 };
+        game.players[seats].fill(Player::new("tabled", strategy));
+        assert!(Kernel::obtain(&game.house, &game.players).needs_policies());
+        assert_kernels_match_the_reference(game, seed, games);
     }
 }
 

@@ -52,7 +52,7 @@ pub fn play(pick: Pick, reshuffle: bool, block: &mut Block) {
     );
 }
 
-fn play_on<U: Unit>(unit: U, pick: Pick, reshuffle: bool, block: &mut Block) {
+pub fn play_on<U: Unit>(unit: U, pick: Pick, reshuffle: bool, block: &mut Block) {
     let Block {
         stream,
         counters,

@@ -3,7 +3,9 @@
 use crate::game::block::Block;
 use crate::game::cpu::Cpu;
 use crate::game::stream::Stream;
-use crate::games::set::kernel::play;
+use crate::games::common::vectors::on_narrow_vectors;
+use crate::games::common::vectors::pairs::Pairs;
+use crate::games::set::kernel::{play, play_on};
 use crate::games::set::rules::Pick;
 use crate::games::set::tables::{
     ENDGAME, ENDGAME_HANDS, HANDS, LAST_DEAL, MOST_SETS, Moment, tables,
@@ -11,6 +13,7 @@ use crate::games::set::tables::{
 use crate::stats::counters::Counters;
 use crate::stats::table::Table;
 use crate::testing::seeded;
+use itertools::iproduct;
 use proptest::test_runner::TestRunner;
 
 /// Each set of rules, with the stream whose first 1024 games show a table of 21 cards under them.
@@ -87,6 +90,27 @@ fn every_path_counts_tables_of_21_cards_alike() {
             hands_where(&hands, |places| places[1] == 3),
             1,
             "{pick:?}, {reshuffle}"
+        );
+    }
+}
+
+#[test]
+fn the_wide_kernel_counts_alike_over_pairs_of_narrow_vectors() {
+    let cpu = Cpu::available().pop().unwrap();
+    // Half a pack, a pack and a game, the table of 21 cards, and a second batch.
+    for ((pick, reshuffle, stream), games) in iproduct!(RULES, [20, 65, 1024, 2100]) {
+        let stream = Stream::new([1; 32], stream);
+        let [mut wide, mut plain] = [cpu, Cpu::Scalar]
+            .map(|cpu| Block::new(&tables(Table::counts), stream.clone(), games, cpu));
+        on_narrow_vectors!(
+            cpu,
+            |unit| play_on(Pairs(unit), pick, reshuffle, &mut wide),
+            return
+        );
+        play(pick, reshuffle, &mut plain);
+        assert!(
+            wide.counters.drain(games) == plain.counters.drain(games),
+            "{pick:?}, {reshuffle}: {games} games"
         );
     }
 }

@@ -49,6 +49,22 @@ impl Kernel {
         self.transitions.finish(walks, cap, stream, log);
     }
 
+    /// The same by permutes on any `unit`, or `None` if the board or the `count` rules them out.
+    #[cfg(test)]
+    pub fn play_on(
+        &self,
+        unit: impl crate::games::common::vectors::unit::Unit,
+        count: usize,
+        cap: u64,
+        stream: &mut Stream,
+        log: &mut (impl Log + ?Sized),
+    ) -> Option<()> {
+        let mut walks = Walks::new(count);
+        (self.permutes.filter(|_| count >= 2 * LANES)?).play(unit, &mut walks, cap, stream, log);
+        self.transitions.finish(walks, cap, stream, log);
+        Some(())
+    }
+
     /// Plays on by permutes and returns true, if the board and the CPU path allow it.
     fn permute(
         &self,

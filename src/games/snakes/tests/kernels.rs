@@ -7,6 +7,8 @@ use crate::game::context::Context;
 use crate::game::cpu::Cpu;
 use crate::game::definition::Game;
 use crate::game::stream::Stream;
+use crate::games::common::vectors::on_narrow_vectors;
+use crate::games::common::vectors::pairs::Pairs;
 use crate::games::snakes::Snakes;
 use crate::games::snakes::kernel::Kernel;
 use crate::games::snakes::reference::Walks;
@@ -46,7 +48,8 @@ fn the_sampler_is_pinned() {
     );
 }
 
-fn assert_kernels_agree(game: &Snakes, walks: usize, seed: u64) {
+/// Returns whether the permutes, which are tried over pairs of narrow vectors, could play.
+fn assert_kernels_agree(game: &Snakes, walks: usize, seed: u64) -> bool {
     let (movement, cap) = (&game.movement, game.race.cap());
     let lengths_on = |cpu: Option<Cpu>| {
         let (mut stream, mut lengths) = (stream(seed), vec![0; walks]);
@@ -63,6 +66,20 @@ fn assert_kernels_agree(game: &Snakes, walks: usize, seed: u64) {
     for cpu in Cpu::available() {
         assert_eq!(lengths_on(Some(cpu)), expected, "{cpu:?}");
     }
+    let (kernel, mut stream) = (Kernel::new(movement).unwrap(), stream(seed));
+    let mut lengths = vec![0; walks];
+    let played = on_narrow_vectors!(
+        Cpu::available().pop().unwrap(),
+        |unit| kernel.play_on(Pairs(unit), walks, cap, &mut stream, &mut lengths[..]),
+        return true
+    );
+    assert!(played.is_none() || (lengths, stream.bytes_drawn()) == expected);
+    played.is_some()
+}
+
+#[test]
+fn the_classic_board_fits_in_registers() {
+    assert!(assert_kernels_agree(&game("").unwrap(), 5000, 0));
 }
 
 #[test]
