@@ -10,12 +10,17 @@ use std::collections::BTreeSet;
 /// Each outcome is a counter, for each true count.
 const MOST_OUTCOMES: usize = 20_000;
 
+/// The results within so many chips of the least are found without a search.
+const NEAR: usize = 1024;
+
 /// The possible results of a round, in rising order.
 #[derive(Debug)]
 pub struct Outcomes {
     pub of_a_spot: Vec<Chips>,
     /// Of all the counter's spots together, in the rounds that have more than one.
     pub of_spots: Vec<Chips>,
+    /// The place in `of_a_spot` of each result, by how much more than the least it wins.
+    near_places: Vec<Option<u16>>,
 }
 
 impl Outcomes {
@@ -53,9 +58,13 @@ impl Outcomes {
                 .flat_map(|&won| [won, won + house.bet, won - house.bet / 2])
                 .collect();
         }
+        let (of_spots, of_a_spot) = (spot_totals(house, &all)?, Vec::from_iter(all));
+        let near = (of_a_spot[0]..=of_a_spot[of_a_spot.len() - 1]).take(NEAR);
+        let place = |won| u16::try_from(of_a_spot.binary_search(&won).ok()?).ok();
         Ok(Self {
-            of_spots: spot_totals(house, &all)?,
-            of_a_spot: all.into_iter().collect(),
+            near_places: near.map(place).collect(),
+            of_spots,
+            of_a_spot,
         })
     }
 
@@ -68,10 +77,12 @@ impl Outcomes {
         self.of_a_spot[place]
     }
 
+    #[inline]
     pub fn place(&self, won: Chips) -> usize {
-        self.of_a_spot
-            .binary_search(&won)
-            .expect("every outcome is listed")
+        match self.near_places.get((won - self.of_a_spot[0]) as usize) {
+            Some(&Some(place)) => place.into(),
+            _ => (self.of_a_spot.binary_search(&won)).expect("every outcome is listed"),
+        }
     }
 
     /// The place in `of_spots` of what several spots won together.

@@ -5,6 +5,7 @@
 
 pub mod automaton;
 pub mod compiler;
+mod dealer;
 pub mod lone_spot;
 pub mod splits;
 mod steps;

@@ -1,12 +1,13 @@
 //! Rounds with a split, as one small automaton for each hand.
 //!
 //! The states of a whole round would be too many, since each hand multiplies them. So a hand's
-//! cards lead to how it ended, or to a resplit, and the dealer then plays as in the reference
-//! kernel. Each pair has automata of its own against each dealer's card, made when it first comes.
+//! cards lead to how it ended, or to a resplit, and the dealer's cards to a finish. Each pair
+//! has automata of its own against each dealer's card, made when it first comes.
 
+use super::dealer::Dealer;
 use crate::games::blackjack::cards::{Card, VALUES};
 use crate::games::blackjack::hands::{HANDS, HandId};
-use crate::games::blackjack::house::{Chips, House, Origin};
+use crate::games::blackjack::house::{Chips, Finish, House, Origin};
 use crate::games::blackjack::reference::{self, Played, Turn};
 use crate::games::blackjack::rules::{HoleCard, MOST_HANDS};
 use crate::games::blackjack::shoe::DealingShoe;
@@ -22,13 +23,25 @@ const RESPLIT: State = 1 << 15;
 /// By the pair's card, the up card, and the hole card if the player sees it. `None` for a pair that
 /// is not split there, or in whose play an index has a say.
 #[derive(Debug)]
-pub struct Splits(Vec<OnceLock<Option<Box<Split>>>>);
+pub struct Splits {
+    by_cards: Vec<OnceLock<Option<Box<Split>>>>,
+    dealer: OnceLock<Dealer>,
+}
+
+/// A way for a hand to end.
+#[derive(Debug)]
+struct End {
+    played: Played,
+    waits_for_dealer: bool,
+    /// What it wins against each [finish](Finish::index), and then if the dealer has none.
+    wins: [Chips; Finish::COUNT + 1],
+}
 
 #[derive(Debug, Default)]
 struct Split {
     /// The state after each state and card.
     rows: Vec<[State; VALUES]>,
-    ends: Vec<Played>,
+    ends: Vec<End>,
     /// The state of a hand of one card: by whether it comes after the first, and may be resplit.
     starts: [[State; 2]; 2],
     most_hands: usize,
@@ -36,11 +49,11 @@ struct Split {
 
 impl Splits {
     pub fn new() -> Self {
-        Self(
-            std::iter::repeat_with(OnceLock::new)
-                .take(VALUES.pow(3))
-                .collect(),
-        )
+        let blanks = std::iter::repeat_with(OnceLock::new);
+        Self {
+            by_cards: blanks.take(VALUES.pow(3)).collect(),
+            dealer: OnceLock::new(),
+        }
     }
 
     /// Plays a round that begins with a split and returns what it wins, or else deals nothing. The
@@ -68,13 +81,13 @@ impl Splits {
         } else {
             0
         };
-        let split = self.0[(card.index() * VALUES + up.index()) * VALUES + seen]
+        let split = self.by_cards[(card.index() * VALUES + up.index()) * VALUES + seen]
             .get_or_init(|| Split::new(house, &Turn::alone(house, strategy, up, hole), card))
             .as_ref()?;
 
         shoe.skip(3 + usize::from(hole.is_some()));
-        let mut hands = [split.ends[0]; MOST_HANDS as usize];
-        let (mut played, mut total) = (0, 2);
+        let mut hands = [0; MOST_HANDS as usize];
+        let (mut played, mut total, mut must_draw_on) = (0, 2, false);
         while played < total {
             let mut state =
                 split.starts[usize::from(played > 0)][usize::from(total < split.most_hands)];
@@ -84,14 +97,26 @@ impl Splits {
             if state == RESPLIT {
                 total += 1;
             } else {
-                hands[played] = split.ends[usize::from(state - RESPLIT - 1)];
+                hands[played] = state - RESPLIT - 1;
+                must_draw_on |= split.ends[usize::from(hands[played])].waits_for_dealer;
                 played += 1;
             }
         }
-        let (hands, dealer) = (&hands[..total], [up, hole.unwrap_or_else(|| shoe.draw())]);
-        let must_draw_on = hands.iter().any(Played::waits_for_dealer);
-        let finish = reference::play_dealer(house, HANDS.dealt(&dealer), must_draw_on, shoe);
-        Some(reference::settle(house, hands, finish))
+        let dealer = self.dealer.get_or_init(|| Dealer::new(house));
+        let finish = dealer.play(
+            [up, hole.unwrap_or_else(|| shoe.draw())],
+            must_draw_on,
+            shoe,
+        );
+        let ends = hands[..total]
+            .iter()
+            .map(|&end| &split.ends[usize::from(end)]);
+        // A blackjack may take one bet for all the hands.
+        if finish == Finish::Blackjack.index() {
+            let hands = Vec::from_iter(ends.map(|end| end.played));
+            return Some(reference::settle(house, &hands, Some(Finish::Blackjack)));
+        }
+        Some(ends.map(|end| end.wins[finish]).sum())
     }
 }
 
@@ -170,12 +195,17 @@ impl Builder<'_> {
     }
 
     fn ending(&mut self, played: Played) -> Option<State> {
-        let ends = &mut self.split.ends;
+        let (house, ends) = (self.house, &mut self.split.ends);
         let place = ends
             .iter()
-            .position(|&end| end == played)
+            .position(|end| end.played == played)
             .unwrap_or_else(|| {
-                ends.push(played);
+                let win = |place| reference::settle(house, &[played], Finish::all().nth(place));
+                ends.push(End {
+                    played,
+                    waits_for_dealer: played.waits_for_dealer(),
+                    wins: std::array::from_fn(win),
+                });
                 ends.len() - 1
             });
         State::try_from(usize::from(RESPLIT) + 1 + place).ok()

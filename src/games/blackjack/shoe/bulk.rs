@@ -3,12 +3,13 @@
 //! They pick the same cards by the same numbers as [`DealingShoe::shuffle`]. That takes over for
 //! any number that is rejected or has yet to be fetched.
 
-use super::random::{AT_ONCE, Picks};
+use super::random::Picks;
 use super::{AHEAD, DealingShoe};
 use crate::games::blackjack::cards::Card;
+use std::sync::atomic::{Ordering, compiler_fence};
 
 /// Plays rounds from a fresh shoe, for as long as they are plain.
-pub trait FreshRounds {
+pub trait FreshRounds: Copy {
     type State: Copy;
 
     fn begin(&self, cards: &[Card; AHEAD]) -> Self::State;
@@ -29,38 +30,6 @@ pub struct Rest<'a> {
 }
 
 impl DealingShoe<'_> {
-    /// Shuffles a shoe with a cut card.
-    #[inline(always)]
-    pub fn shuffle_by(&mut self, picks: &Picks) {
-        /// The compiler unrolls a loop of fixed length.
-        const RUN: usize = 8;
-        (self.picked, self.ran_out) = (0, false);
-        let end = (self.cut_card + AHEAD).min(self.cards.len());
-        while self.picked < end {
-            let (first, cards) = (self.picked, &mut self.cards[..]);
-            let wanted = (end - first).min(AT_ONCE).min(self.random.ready().len());
-            let mut swaps = 0;
-            for run in self.random.picks(picks, first)[..wanted]
-                .as_chunks::<RUN>()
-                .0
-            {
-                let (done, _) = swap_in(cards, first + swaps, run);
-                swaps += done;
-                if done < RUN {
-                    break;
-                }
-            }
-            self.random.skip(swaps);
-            self.picked += swaps;
-            if end - self.picked < RUN {
-                self.pick_until(end);
-            } else if swaps < AT_ONCE {
-                self.pick_until(self.picked + 1);
-            }
-        }
-        self.burn_and_count();
-    }
-
     /// Shuffles a shoe with no cut card for each of `ends`, writes there the state in which
     /// `player` stops, and returns how many of those rounds are over. If that is not all, the shoe
     /// is shuffled for the next.
@@ -74,46 +43,31 @@ impl DealingShoe<'_> {
         (self.discards, self.dealt, self.ran_out) = (0, 0, false);
         let mut over = 0;
         while over < ends.len() {
-            let (picked, cards) = (self.random.picks(picks, 0), &mut self.cards[..]);
-            let picked = picked[..self.random.ready().len().min(AT_ONCE)]
-                .as_chunks::<AHEAD>()
-                .0;
-            let mut rounds = picked.iter().zip(&mut ends[over..]);
-            let (mut short_rounds, mut swaps) = (0, 0);
-            // Every round but the last of these is over within its first cards.
-            let is_cut_short = loop {
-                let Some((picked, end)) = rounds.next() else {
-                    break short_rounds == 0;
-                };
-                let (done, first) = swap_in(cards, 0, picked);
-                if done == AHEAD {
-                    *end = player.begin(&first);
-                    if player.is_over(*end) {
-                        short_rounds += 1;
-                        continue;
-                    }
-                }
-                swaps = done;
-                break true;
-            };
-            self.random.skip(short_rounds * AHEAD + swaps);
-            over += short_rounds;
-            if is_cut_short {
-                let end = &mut ends[over];
-                self.picked = swaps;
-                if swaps < AHEAD {
-                    self.pick_until(AHEAD);
-                    *end = player.begin(self.ahead(0).expect("they are picked"));
-                }
-                while player.wants_a_card(*end)
-                    && let Some(card) = self.upcoming(self.picked)
-                {
-                    *end = player.take(*end, card);
-                }
-                if !player.is_over(*end) {
-                    break;
-                }
+            let (picked, valid) = self.random.picks(picks, 0, 0);
+            let picked = picked[..valid].as_chunks().0;
+            assert!(self.cards.len() == picks.size());
+            // SAFETY: each pick is below `picks.size()`.
+            let rounds =
+                unsafe { begin_rounds(&mut self.cards, picked, player, &mut ends[over..]) };
+            self.random.skip(rounds * AHEAD);
+            over += rounds;
+            if rounds == 0 {
+                self.picked = 0;
+                self.pick_until(AHEAD);
+                ends[over] = player.begin(self.ahead(0).expect("they are picked"));
                 over += 1;
+            } else if player.is_over(ends[over - 1]) {
+                continue;
+            }
+            self.picked = AHEAD;
+            let end = &mut ends[over - 1];
+            while player.wants_a_card(*end)
+                && let Some(card) = self.upcoming(self.picked)
+            {
+                *end = player.take(*end, card);
+            }
+            if !player.is_over(*end) {
+                return over - 1;
             }
         }
         over
@@ -132,22 +86,60 @@ impl DealingShoe<'_> {
     }
 }
 
-/// Swaps each place from `first` on with the one `picked` for it, until a pick is off the shoe.
-/// Returns the number of swaps, and the cards that they brought.
+/// Shuffles by each of `picked` in turn, and writes to `ends` the state that the first cards lead
+/// to. Stops after a round that is not over then, and returns how many it began.
+///
+/// # Safety
+///
+/// Each pick must be a place in `cards`.
+#[inline(never)]
+unsafe fn begin_rounds<P: FreshRounds>(
+    cards: &mut [Card],
+    picked: &[[u16; AHEAD]],
+    player: P,
+    ends: &mut [P::State],
+) -> usize {
+    assert!(cards.len() >= AHEAD);
+    let rounds = picked.len().min(ends.len());
+    for round in 0..rounds {
+        let mut first = [Card::ACE; AHEAD];
+        // SAFETY: the caller vouches for the picks, and the assertion for the places.
+        unsafe { swap_in(cards, 0, &picked[round], &mut first) };
+        ends[round] = player.begin(&first);
+        if !player.is_over(ends[round]) {
+            return round + 1;
+        }
+    }
+    rounds
+}
+
+/// Swaps each place from `first` on with the one `picked` for it, which is never an earlier one.
+/// Returns the cards that they bring.
+///
+/// No swap reads an earlier one's place, so those are all written last: a load waits for a store to
+/// the byte beside it. Checks of the places would add half as many instructions again.
+///
+/// # Safety
+///
+/// All the places must be in `cards`.
 #[inline(always)]
-fn swap_in<const N: usize>(
+pub(super) unsafe fn swap_in<const N: usize>(
     cards: &mut [Card],
     first: usize,
     picked: &[u16; N],
-) -> (usize, [Card; N]) {
-    let mut brought = [Card::ACE; N];
-    assert!(cards.len() >= N && first <= cards.len() - N);
-    for (swaps, &pick) in picked.iter().enumerate() {
-        let Some(&card) = cards.get(usize::from(pick)) else {
-            return (swaps, brought);
-        };
-        cards[usize::from(pick)] = cards[first + swaps];
-        (cards[first + swaps], brought[swaps]) = (card, card);
+    brought: &mut [Card; N],
+) {
+    // SAFETY: the caller vouches for the places.
+    unsafe {
+        for nth in 0..N {
+            let displaced = *cards.get_unchecked(first + nth);
+            let pick = cards.get_unchecked_mut(usize::from(picked[nth]));
+            brought[nth] = std::mem::replace(pick, displaced);
+        }
+        for nth in 0..N {
+            *cards.get_unchecked_mut(first + nth) = brought[nth];
+            // Or the compiler would first join the bytes, by twice as many instructions.
+            compiler_fence(Ordering::SeqCst);
+        }
     }
-    (N, brought)
 }

@@ -1,6 +1,7 @@
 //! The shoe that the simulator deals from, and the count that a player keeps of it.
 
 pub mod bulk;
+pub mod next;
 pub mod random;
 
 use super::cards::Card;
@@ -279,6 +280,10 @@ impl<'a> DealingShoe<'a> {
     /// The next card. If the shoe is empty, the discards are shuffled to finish the round.
     #[inline(always)]
     pub fn draw(&mut self) -> Card {
+        if self.dealt < self.picked {
+            self.dealt += 1;
+            return self.cards[self.dealt - 1];
+        }
         if self.dealt == self.cards.len() {
             self.ran_out = true;
             if self.discards == 0 {

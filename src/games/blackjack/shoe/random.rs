@@ -9,12 +9,10 @@ const FETCHED: usize = 1024;
 /// [`RandomU16s::picks`] gives this many.
 pub const AT_ONCE: usize = 64;
 
-/// Stands for a pick whose number is rejected. No shoe has such a place.
-const REJECTED: u16 = u16::MAX;
-
 /// What a run of picks from a shoe needs, pick by pick.
 #[derive(Debug)]
 pub struct Picks {
+    size: usize,
     /// The place that each pick fills, from the cards at that place or later.
     places: Vec<u16>,
     /// How many those cards are.
@@ -26,6 +24,7 @@ pub struct Picks {
 impl Picks {
     /// For a shoe of this `size`, which is shuffled again after each so many `cards`.
     pub fn new(size: usize, cards: usize) -> Self {
+        assert!((1..=size).contains(&cards) && size <= u16::MAX.into());
         let places = Vec::from_iter((0..cards as u16).cycle().take(cards + AT_ONCE));
         let bounds = Vec::from_iter(places.iter().map(|place| size as u16 - place));
         Self {
@@ -33,9 +32,16 @@ impl Picks {
                 .iter()
                 .map(|bound| bound.wrapping_neg() % bound)
                 .collect(),
+            size,
             places,
             bounds,
         }
+    }
+
+    /// Every place that they pick is below this.
+    #[inline(always)]
+    pub fn size(&self) -> usize {
+        self.size
     }
 }
 
@@ -79,26 +85,28 @@ impl<'a> RandomU16s<'a> {
         self.used += numbers;
     }
 
-    /// The place that each of the next numbers would pick, from pick number `first` on. They hold
-    /// for as many as are [ready](Self::ready), up to the first that is off the shoe.
+    /// The place that each number would pick, from pick number `first` on and after so many
+    /// `skipped` of those that are [ready](Self::ready). With them comes how many hold: those before
+    /// any that is rejected or not ready.
     #[inline(always)]
-    pub fn picks(&self, picks: &Picks, first: usize) -> [u16; AT_ONCE] {
+    pub fn picks(&self, picks: &Picks, first: usize, skipped: usize) -> ([u16; AT_ONCE], usize) {
         let (numbers, places) = (
-            &self.fetched[self.used..][..AT_ONCE],
+            &self.fetched[self.used + skipped..][..AT_ONCE],
             &picks.places[first..][..AT_ONCE],
         );
         let (bounds, surpluses) = (
             &picks.bounds[first..][..AT_ONCE],
             &picks.surpluses[first..][..AT_ONCE],
         );
-        let mut picked = [0; AT_ONCE];
+        let (mut picked, mut first_rejected) = ([0; AT_ONCE], u16::MAX);
         for pick in 0..AT_ONCE {
             let (number, bound) = (u16::from_le_bytes(numbers[pick]), bounds[pick]);
-            let place = places[pick] + ((u32::from(number) * u32::from(bound)) >> 16) as u16;
-            let is_rejected = number.wrapping_mul(bound) < surpluses[pick];
-            picked[pick] = place | (u16::from(is_rejected) * REJECTED);
+            picked[pick] = places[pick] + ((u32::from(number) * u32::from(bound)) >> 16) as u16;
+            let is_kept = number.wrapping_mul(bound) >= surpluses[pick];
+            first_rejected = first_rejected.min(pick as u16 | (u16::from(is_kept) * u16::MAX));
         }
-        picked
+        let ready = (self.ready().len() - skipped).min(AT_ONCE);
+        (picked, ready.min(first_rejected.into()))
     }
 
     /// For each of `places` in turn, calls `pick` with a number below the place's `bound`.
@@ -127,18 +135,23 @@ impl<'a> RandomU16s<'a> {
         self.used = used;
     }
 
+    /// Fetches more numbers, if none is ready.
+    pub fn fetch(&mut self) {
+        if self.used == FETCHED {
+            if let Some(game) = self.game.take() {
+                *self.stream = self.stream.of_game(game);
+            }
+            self.stream.fill(self.fetched[..FETCHED].as_flattened_mut());
+            self.used = 0;
+        }
+    }
+
     /// The rare case: the bytes have run out, or may have to be rejected.
     #[cold]
     #[inline(never)]
     fn accepted_product(&mut self, bound: usize) -> usize {
         loop {
-            if self.used == FETCHED {
-                if let Some(game) = self.game.take() {
-                    *self.stream = self.stream.of_game(game);
-                }
-                self.stream.fill(self.fetched[..FETCHED].as_flattened_mut());
-                self.used = 0;
-            }
+            self.fetch();
             let product = usize::from(u16::from_le_bytes(self.fetched[self.used])) * bound;
             self.used += 1;
             if product & 0xffff >= 0x10000 % bound {

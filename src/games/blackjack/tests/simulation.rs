@@ -78,6 +78,8 @@ fn streaks_agree_with_the_reference_at_their_edges() {
         "decks = 1\nstrategy = 'total'\npenetration = 0.865\ninsure_at = 0".to_owned(),
         format!("{hi_lo}\nburn_cards = 5\nleave_below = -2\nhole_card = 'none'"),
         format!("{hi_lo}\nace_side_count = 2\ncount_rounding = 'round'\ndecks_left = 'half'"),
+        // The fewest cards in front of a cut card, and last rounds that spoil the next shuffle.
+        "decks = 1\nstrategy = 'total'\npenetration = 0.31\nburn_cards = 1".to_owned(),
         // Sums of tags that are far from 0.
         "strategy = 'total'\npenetration = 0.9\ncount = 'ko'\nrunning_count = true\ninsure_at = 3"
             .to_owned(),

@@ -106,6 +106,17 @@ impl<S: Level> Unit for S {
         a.max(b)
     }
 
+    /// On many CPUs with AVX2, a blend costs more than these two instructions.
+    #[inline(always)]
+    fn raise_outside(
+        self,
+        mask: Self::Mask,
+        lanes: Self::Lanes,
+        higher: Self::Lanes,
+    ) -> Self::Lanes {
+        lanes.max(higher | mask.to_vector())
+    }
+
     #[inline(always)]
     fn min_unsigned(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes {
         a.cast_unsigned().min(b.cast_unsigned()).cast_signed()

@@ -70,6 +70,18 @@ pub trait Unit: Copy {
         map_lanes::<8, _>(bits, list, |lane| bytes[lane % 64])
     }
 
+    /// `lanes` within `mask`, and `higher` outside it. No lane of `lanes` may be below 0, or above
+    /// that of `higher`.
+    #[inline(always)]
+    fn raise_outside(
+        self,
+        mask: Self::Mask,
+        lanes: Self::Lanes,
+        higher: Self::Lanes,
+    ) -> Self::Lanes {
+        self.select(mask, lanes, higher)
+    }
+
     /// The lanes of `lanes` that equal those of one of `others`, which must not be empty.
     #[inline(always)]
     fn among(self, lanes: Self::Lanes, others: &[Self::Lanes]) -> Self::Mask {

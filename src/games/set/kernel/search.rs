@@ -96,21 +96,71 @@ impl<U: Unit> Search<U> {
     }
 }
 
+/// Two of any three cards lie in the same half of the table, so only those pairs need their third.
 #[inline(always)]
 fn count_sets<U: Unit, const N: usize>(
     unit: U,
     cards: &Cards<U>,
     running_counts: &mut RunningCounts<U>,
 ) {
+    if N > 12 {
+        return count_late_sets::<U, N>(unit, cards, running_counts);
+    }
     let (swapped, mut sets) = (swapped::<U, N>(unit, cards), unit.splat(0));
+    let mut thirds = [[sets; N]; N];
+    unrolled!(for j in 0..N {
+        unrolled!(for k in 0..N {
+            if N / 2 <= j && j < k {
+                thirds[j][k] = third::<U>([cards[j], swapped[j]], [cards[k], swapped[k]]);
+            }
+        });
+    });
     unrolled!(for i in 0..N {
         unrolled!(for j in 0..N {
             if i < j && j + 1 < N {
-                let third = third::<U>([cards[i], swapped[i]], [cards[j], swapped[j]]);
-                sets = unit.count(sets, unit.among(third, &cards[j + 1..N]));
+                let is_set = if j < N / 2 {
+                    let third = third::<U>([cards[i], swapped[i]], [cards[j], swapped[j]]);
+                    unit.among(third, &cards[j + 1..N])
+                } else {
+                    unit.among(cards[i], &thirds[j][j + 1..])
+                };
+                sets = unit.count(sets, is_set);
                 running_counts[pair(N, i, j)] = sets;
             }
         });
+    });
+}
+
+/// A table grows past 12 only when it is setless, so each of its sets ends in its last three cards.
+/// That still holds once it has lost a set, since that took one of the three.
+#[inline(always)]
+fn count_late_sets<U: Unit, const N: usize>(
+    unit: U,
+    cards: &Cards<U>,
+    running_counts: &mut RunningCounts<U>,
+) {
+    let mut late = [[cards[0]; 2]; 3];
+    for (late, &card) in late.iter_mut().zip(&cards[N - 3..]) {
+        *late = [card, swap_nibbles(unit, card)];
+    }
+    let mut sets = unit.splat(0);
+    unrolled!(for i in 0..N {
+        if i + 2 < N {
+            let (first, mut thirds) = ([cards[i], swap_nibbles(unit, cards[i])], [sets; 3]);
+            for (third_card, &late) in thirds.iter_mut().zip(&late) {
+                *third_card = third::<U>(first, late);
+            }
+            for j in i + 1..N - 3 {
+                sets = unit.count(sets, unit.among(cards[j], &thirds));
+                running_counts[pair(N, i, j)] = sets;
+            }
+            for (j, later) in [(N - 3, &thirds[1..]), (N - 2, &thirds[2..])] {
+                if i < j {
+                    sets = unit.count(sets, unit.among(cards[j], later));
+                    running_counts[pair(N, i, j)] = sets;
+                }
+            }
+        }
     });
 }
 
@@ -160,7 +210,7 @@ fn take<U: Unit, const N: usize>(
             let has_begun = unit.greater(running_counts[pair(N, i, N - 2)], chosen);
             first = unit.select(has_begun, first, cards[i + 1]);
             for j in i + 2..N - 1 {
-                row[j] = unit.select(has_begun, row[j], running_counts[pair(N, i + 1, j)]);
+                row[j] = unit.raise_outside(has_begun, row[j], running_counts[pair(N, i + 1, j)]);
             }
             left[i] = unit.select(has_begun, cards[i + 1], cards[i]);
         }
