@@ -117,9 +117,11 @@ pub fn farkle_turn_for_turn() {
             ),
             1e6,
         ),
+        (format!("{house}\n{}", seat(&["card.csv"; 4])), 1e6),
         (seat(&["optimal"; 2]), 2e6),
     ] {
         let sandbox = with_job("farkle", &rules, games);
+        sandbox.write("card.csv", include_str!("../../configs/farkle/example.csv"));
         let costs = (0..PAIRS).map(|_| for_a_turn(&sandbox) / for_a_turn(&plain));
         println!(
             "{}: {:.1}",

@@ -41,7 +41,7 @@ pub struct Streaks {
 /// One shoe in play.
 struct Rounds<'a> {
     house: &'a House,
-    /// For each place in front of the cut card, the number of the first cards of a round from there.
+    /// For each place before the cut card, the number of the first cards of a round from there.
     numbers: Vec<u16>,
     /// The cell of each round so far, and room for more.
     cells: Vec<u32>,

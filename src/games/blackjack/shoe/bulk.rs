@@ -1,7 +1,7 @@
 //! Shuffles whose picks are worked out many at a time, in vectors, for the fast kernel.
 //!
-//! They pick the same cards by the same numbers as [`DealingShoe::shuffle`]. That takes over for
-//! any number that is rejected or has yet to be fetched.
+//! They pick the same cards by the same numbers as [`DealingShoe::shuffle`]. For a fresh shoe,
+//! that takes over at any number that is rejected or has yet to be fetched.
 
 use super::random::Picks;
 use super::{AHEAD, DealingShoe};
@@ -114,7 +114,7 @@ unsafe fn begin_rounds<P: FreshRounds>(
 }
 
 /// Swaps each place from `first` on with the one `picked` for it, which is never an earlier one.
-/// Returns the cards that they bring.
+/// The cards that come there are also written to `brought`.
 ///
 /// No swap reads an earlier one's place, so those are all written last: a load waits for a store to
 /// the byte beside it. Checks of the places would add half as many instructions again.
@@ -136,8 +136,8 @@ pub(super) unsafe fn swap_in<const N: usize>(
             let pick = cards.get_unchecked_mut(usize::from(picked[nth]));
             brought[nth] = std::mem::replace(pick, displaced);
         }
-        for nth in 0..N {
-            *cards.get_unchecked_mut(first + nth) = brought[nth];
+        for (nth, &card) in brought.iter().enumerate() {
+            *cards.get_unchecked_mut(first + nth) = card;
             // Or the compiler would first join the bytes, by twice as many instructions.
             compiler_fence(Ordering::SeqCst);
         }

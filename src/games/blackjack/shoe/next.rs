@@ -32,7 +32,7 @@ pub struct NextShoe<'a> {
 }
 
 impl<'a> NextShoe<'a> {
-    pub fn new<'b: 'a>(shoe: &DealingShoe<'b>, picks: &'a Picks) -> Self {
+    pub fn new(shoe: &DealingShoe<'a>, picks: &'a Picks) -> Self {
         assert_eq!(shoe.cards.len(), picks.size());
         Self {
             picks,
@@ -106,7 +106,8 @@ impl<'a> NextShoe<'a> {
         let burned = shoe.burn_cards;
         (shoe.discards, shoe.dealt, shoe.burned) = (burned, burned, burned);
         (shoe.picked, shoe.ran_out, self.is_begun) = (self.end(), false, false);
-        if let unseen @ (..0 | 1..) = shoe.for_plays.sums[burned] {
+        let unseen = shoe.for_plays.sums[burned];
+        if unseen != 0 {
             (shoe.for_plays.sums.iter_mut()).for_each(|sum| *sum -= unseen);
         }
         if let Some(for_bets) = &mut shoe.for_bets {

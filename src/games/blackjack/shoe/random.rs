@@ -86,8 +86,8 @@ impl<'a> RandomU16s<'a> {
     }
 
     /// The place that each number would pick, from pick number `first` on and after so many
-    /// `skipped` of those that are [ready](Self::ready). With them comes how many hold: those before
-    /// any that is rejected or not ready.
+    /// `skipped` of those that are [ready](Self::ready). With them comes how many hold: those
+    /// before any that is rejected or not ready.
     #[inline(always)]
     pub fn picks(&self, picks: &Picks, first: usize, skipped: usize) -> ([u16; AT_ONCE], usize) {
         let (numbers, places) = (

@@ -1,4 +1,4 @@
-//! A [`Unit`] of 64 lanes made of two narrow vectors, on which any machine can test the wide kernels.
+//! A [`Unit`] of 64 lanes made of two narrow vectors, to test the wide kernels on any machine.
 
 use super::unit::Unit;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Sub};

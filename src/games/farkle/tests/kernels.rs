@@ -84,10 +84,14 @@ proptest! {
 
     #[test]
     fn the_vector_kernel_matches_the_reference(
-        scoring in scorings(), seats in seats(), goal in 1..20_000u32, games in 1..2500u64, seed: u8,
+        scoring in scorings(),
+        seats in seats(),
+        goal in 1..20_000u32,
+        games in 1..2500u64,
+        seed: u8,
     ) {
-        let game = game(&format!("scoring = '{scoring}'\ngoal = {goal}\nseats = '{seats}'")).unwrap();
-        assert_kernels_match_the_reference(game, seed, games);
+        let rules = format!("scoring = '{scoring}'\ngoal = {goal}\nseats = '{seats}'");
+        assert_kernels_match_the_reference(game(&rules).unwrap(), seed, games);
     }
 
     #[test]
@@ -109,7 +113,8 @@ proptest! {
     ) {
         let rules = format!(
             "scoring = '{scoring}'\ngoal = {goal}\nlast_round = {last_round}\nopening = {opening}\n\
-             min_bank = {min_bank}\nthree_farkles = {penalty}\nplayers = {players:?}\nseats = '{seats}'"
+             min_bank = {min_bank}\nthree_farkles = {penalty}\nplayers = {players:?}\n\
+             seats = '{seats}'"
         );
         assert_kernels_match_the_reference(game(&rules).unwrap(), seed, games);
     }
@@ -133,7 +138,8 @@ proptest! {
     ) {
         let rules = format!(
             "scoring = '{scoring}'\ngoal = {goal}\nlast_round = {last_round}\nopening = {opening}\n\
-             min_bank = {min_bank}\nthree_farkles = {penalty}\nplayers = {players:?}\nseats = '{seats}'"
+             min_bank = {min_bank}\nthree_farkles = {penalty}\nplayers = {players:?}\n\
+             seats = '{seats}'"
         );
         // One player who needs a table takes them all to this kernel.
         let is_solvable = players.len() == 2 && penalty == 0;

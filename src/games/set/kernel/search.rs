@@ -70,7 +70,7 @@ impl<U: Unit> Search<U> {
         }
     }
 
-    /// Finds the sets among the first `N` cards.
+    /// Finds the sets among the first `N` cards. Beyond 12, all but the last three must be setless.
     #[inline(always)]
     pub fn find<const N: usize>(&mut self, cards: &Cards<U>) {
         let (unit, counts) = (self.unit, &mut self.running_counts);
