@@ -9,7 +9,7 @@
 
 use super::lanes::{all_ones, blend};
 use super::ring::{Choose, Lanes, Moves, OPENED, Ring, Row};
-use crate::games::farkle::card::{NEVER, Tactic, given_up};
+use crate::games::farkle::card::{Card, NEVER, Tactic, given_up};
 use crate::games::farkle::player::Player;
 use crate::games::farkle::race::Position;
 use crate::games::farkle::reference::LANES;
@@ -87,12 +87,17 @@ impl Classes {
     }
 }
 
-/// A line of a card, after its first.
+/// A line of a card, after its first. It holds above this score and this lead.
 struct Line {
-    player: i16,
     score: i16,
     lead: i16,
     habit: i16,
+}
+
+/// A card of several lines, and the players who go by it.
+struct Shared {
+    players: Vec<i16>,
+    lines: Vec<Line>,
 }
 
 pub struct Rote<'a> {
@@ -104,7 +109,7 @@ pub struct Rote<'a> {
     /// The habit of the last round.
     chasing: i16,
     margin: i16,
-    lines: Vec<Line>,
+    cards: Vec<Shared>,
     /// The players who are `max-turn`.
     max_turns: Vec<i16>,
 }
@@ -114,7 +119,7 @@ impl<'a> Rote<'a> {
     pub fn new(house: &House, ring: Ring, classes: &'a Classes, players: &[Player]) -> Self {
         let rolls = house.rolls.all();
         let chasing = classes.max_turn.len() / rolls.len();
-        let (mut tactics, mut lines, mut max_turns) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut tactics, mut cards, mut max_turns) = (Vec::new(), Vec::new(), Vec::new());
         let banks_with = |most_dice: usize| {
             let bank = |place| if place < most_dice { 0 } else { NEVER };
             Tactic::banking_at(std::array::from_fn(bank))
@@ -125,21 +130,31 @@ impl<'a> Rote<'a> {
             Strategy::Card(card) => [card.lines[0].tactic; 2],
             _ => [1, 2].map(banks_with),
         }));
-        let narrow = |number: i64| number.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+        let mut holders: Vec<(&Card, Vec<i16>)> = Vec::new();
         for (player, Player { strategy, .. }) in (0..).zip(players) {
             match strategy {
                 Strategy::MaxTurn { .. } => max_turns.push(player),
-                Strategy::Card(card) => lines.extend(card.lines[1..].iter().map(|line| {
-                    tactics.push(line.tactic);
-                    Line {
-                        player,
-                        score: narrow(line.score.into()),
-                        lead: narrow(line.lead.into()),
-                        habit: (chasing + tactics.len() - 1) as i16,
+                Strategy::Card(card) if card.lines.len() > 1 => {
+                    match holders.iter_mut().find(|(held, _)| *held == &**card) {
+                        Some((_, players)) => players.push(player),
+                        None => holders.push((card, vec![player])),
                     }
-                })),
+                }
                 _ => {}
             }
+        }
+        let below = |least: i64| (least - 1).clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+        for (card, players) in holders {
+            let lines = card.lines[1..].iter().map(|line| {
+                tactics.push(line.tactic);
+                Line {
+                    score: below(line.score.into()),
+                    lead: below(line.lead.into()),
+                    habit: (chasing + tactics.len() - 1) as i16,
+                }
+            });
+            let lines = lines.collect();
+            cards.push(Shared { players, lines });
         }
         let mut responses = classes.max_turn.clone();
         for tactic in &tactics {
@@ -155,7 +170,7 @@ impl<'a> Rote<'a> {
             classes: rolls.len() as u16,
             chasing: chasing as i16,
             margin: naive_margin(house) as i16,
-            lines,
+            cards,
             max_turns,
         }
     }
@@ -169,11 +184,20 @@ impl<'a> Rote<'a> {
             let is_close = all_ones(leads[lane] + lanes.turn[lane] + self.margin > 0);
             habits[lane] = self.chasing + 1 + 2 * lanes.mover[lane] - is_close;
         }
-        for line in &self.lines {
-            for lane in 0..LANES {
-                let is_reached = (mover.score[lane] >= line.score) & (leads[lane] >= line.lead);
-                let holds = all_ones(is_reached & (lanes.mover[lane] == line.player));
-                habits[lane] = blend(holds, line.habit, habits[lane]);
+        for card in &self.cards {
+            // No line holds where another player moves.
+            let mut own_leads = [i16::MIN; LANES];
+            for &player in &card.players {
+                for (lane, own) in own_leads.iter_mut().enumerate() {
+                    *own = blend(all_ones(lanes.mover[lane] == player), leads[lane], *own);
+                }
+            }
+            for line in &card.lines {
+                for (lane, habit) in habits.iter_mut().enumerate() {
+                    let holds = (mover.score[lane] > line.score) & (own_leads[lane] > line.lead);
+                    // A later line has a later habit.
+                    *habit = (line.habit & all_ones(holds)).max(*habit);
+                }
             }
         }
         for &player in &self.max_turns {
