@@ -88,6 +88,8 @@ compare farkle --games 200003 --set 'rules.players=["naive", "naive", "naive"]' 
     --set rules.scoring=doubling
 compare farkle --games 50003 --set 'rules.players=["max-turn", "naive", "bank:300"]' \
     --set rules.last_round=true --set rules.three_farkles=1000
+compare farkle --games 20003 --set rules.goal=1500 --set rules.last_round=true \
+    --set 'rules.players=["optimal", "naive"]'
 compare farkle-optimal --games 200003 --set rules.goal=1500
 compare blackjack --games 200003 --set rules.decks=1
 compare blackjack-counting --games 5003

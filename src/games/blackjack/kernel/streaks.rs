@@ -170,7 +170,8 @@ impl Streaks {
         };
         // Lists of one length need no checks in the loop.
         let (starts, cards) = (rest.to_cut_card, rest.cards);
-        let [ups, fifths, sixths, sevenths] = [1, 4, 5, 6].map(|nth| &cards[nth..][..starts]);
+        let (ups, fifths) = (&cards[1..][..starts], &cards[4..][..starts]);
+        let (sixths, sevenths) = (&cards[5..][..starts], &cards[6..][..starts]);
         let numbers = &rounds.numbers[rounds.numbers.len() - starts..][..starts];
         let (bet_sums, play_sums) = (&rest.bet_sums[..starts], &rest.play_sums[3..][..starts]);
         let (rows, insured_sums) = (
