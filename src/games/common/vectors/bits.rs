@@ -17,6 +17,16 @@ pub fn bits_of(flags: &[u8; 64]) -> u64 {
         .rfold(0, |bits, eight| bits << 8 | byte(eight))
 }
 
+/// The lanes of `bits`, in order.
+#[inline(always)]
+pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}
+
 /// Writes `first` plus each lane of `bits` to the start of `list`, in order, and counts them. It
 /// may write nonsense after them, and needs room for 64.
 #[inline(always)]

@@ -128,6 +128,18 @@ impl<S: Level> Unit for S {
         i8x32::block_splat(entries).swizzle_dyn_within_blocks(indices.cast_unsigned())
     }
 
+    /// AVX2's instruction wraps by itself.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn look_up_wrapping(self, entries: &[u8; 16], indices: Self::Lanes) -> Self::Lanes {
+        self.look_up(entries, indices)
+    }
+
+    #[inline(always)]
+    fn permute(self, lanes: Self::Lanes, places: Self::Lanes) -> Self::Lanes {
+        lanes.swizzle_dyn_within_blocks(places.cast_unsigned())
+    }
+
     #[inline(always)]
     fn splat_words(self, value: u16) -> Self::Lanes {
         u16x16::splat(self, value).bitcast()

@@ -75,6 +75,7 @@ impl<U: Unit> Unit for Pairs<U> {
     methods! {
         max(a, b),
         min_unsigned(a, b),
+        permute(lanes, places),
         add_words(a, b),
         low_product_words(a, b),
         high_product_words(a, b),

@@ -1,8 +1,8 @@
 //! Each unit's own routines, against arithmetic on single lanes.
 
-use super::bits::{bits_of, lanes_of};
+use super::bits::{bits_of, lanes_of, ones};
 use super::pairs::Pairs;
-use super::unit::Unit;
+use super::unit::{SEGMENT, Unit};
 use super::{on_narrow_vectors, on_vectors};
 use crate::game::cpu::Cpu;
 use crate::game::stream::Stream;
@@ -19,6 +19,16 @@ fn assert_lanes_agree<U: Unit>(unit: U) {
         assert_eq!(
             U::bytes(&unit.look_up_far(&entries, indices)),
             Vec::from_iter(expected)
+        );
+        let column = |lane: usize| usize::from(U::bytes(&indices)[lane]) % SEGMENT;
+        assert_eq!(
+            U::bytes(&unit.look_up_wrapping(entries.first_chunk().unwrap(), indices)),
+            Vec::from_iter((0..U::LANES).map(|lane| entries[column(lane)]))
+        );
+        let source = |lane| U::bytes(&b)[lane / SEGMENT * SEGMENT + column(lane)];
+        assert_eq!(
+            U::bytes(&unit.permute(b, indices & unit.splat(15))),
+            Vec::from_iter((0..U::LANES).map(source))
         );
         assert_eq!(
             unit.sum(a),
@@ -50,11 +60,14 @@ fn assert_lanes_agree<U: Unit>(unit: U) {
 
         let few = [(); 10].map(|()| unit.load(&stream.next_bytes::<64>()) & unit.splat(15));
         for others in (2..=few.len()).map(|end| &few[1..end]) {
-            let is_among = |&lane: &usize| {
+            let is_among = |lane: usize| {
                 (others.iter()).any(|other| U::bytes(other)[lane] == U::bytes(&few[0])[lane])
             };
-            let expected: u64 = (0..U::LANES).filter(is_among).map(|lane| 1 << lane).sum();
-            assert_eq!(unit.bits(unit.among(few[0], others)), expected);
+            let count = |lane| U::bytes(&indices)[lane] + u8::from(is_among(lane));
+            assert_eq!(
+                U::bytes(&unit.count_among(indices, few[0], others)),
+                Vec::from_iter((0..U::LANES).map(count))
+            );
         }
     }
 }
@@ -80,5 +93,6 @@ fn flags_become_bits_and_bits_become_lanes() {
         let mut list = [0; 64];
         let count = lanes_of::<8>(bits, 0, &mut list);
         assert_eq!(list[..count], lanes);
+        assert!(ones(bits).eq(lanes.into_iter().map(usize::from)));
     }
 }

@@ -3,12 +3,17 @@
 use super::bits::map_lanes;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Sub};
 
+/// The lanes of a *segment*, within which [`Unit::permute`] moves them.
+pub const SEGMENT: usize = 16;
+
 /// A CPU's vector instructions. To hold a value is proof that the CPU has them.
 ///
 /// A vector's *lanes* are signed bytes, because AVX2 compares no others. The methods whose names
 /// end in `words` take each two lanes as an unsigned 16-bit number, with the even lane low.
 pub trait Unit: Copy {
     const LANES: usize;
+    /// Whether [`Unit::look_up_far`] is one instruction.
+    const REACHES_FAR: bool = false;
 
     type Lanes: Copy
         + Add<Output = Self::Lanes>
@@ -44,6 +49,9 @@ pub trait Unit: Copy {
     fn min_unsigned(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
     /// `entries[index]` in each lane. The indices must be from 0 to 15.
     fn look_up(self, entries: &[u8; 16], indices: Self::Lanes) -> Self::Lanes;
+    /// In each lane, the one of its own segment that `places` names. A place outside 0 to 15 gives
+    /// anything.
+    fn permute(self, lanes: Self::Lanes, places: Self::Lanes) -> Self::Lanes;
 
     fn splat_words(self, value: u16) -> Self::Lanes;
     fn add_words(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
@@ -56,6 +64,12 @@ pub trait Unit: Copy {
     fn count_below_words(self, counts: Self::Lanes, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
     fn shift_left_words<const BITS: u32>(self, words: Self::Lanes) -> Self::Lanes;
     fn shift_right_words<const BITS: u32>(self, words: Self::Lanes) -> Self::Lanes;
+
+    /// `entries[index % 16]` in each lane. The indices must be from 0 to 127.
+    #[inline(always)]
+    fn look_up_wrapping(self, entries: &[u8; 16], indices: Self::Lanes) -> Self::Lanes {
+        self.look_up(entries, indices & self.splat(15))
+    }
 
     /// `entries[index]` in each lane. The indices must be from 0 to 127.
     #[inline(always)]
@@ -82,14 +96,19 @@ pub trait Unit: Copy {
         self.select(mask, lanes, higher)
     }
 
-    /// The lanes of `lanes` that equal those of one of `others`, which must not be empty.
+    /// `counts`, with one more where `lanes` equals one of `others`, which must not be empty.
     #[inline(always)]
-    fn among(self, lanes: Self::Lanes, others: &[Self::Lanes]) -> Self::Mask {
+    fn count_among(
+        self,
+        counts: Self::Lanes,
+        lanes: Self::Lanes,
+        others: &[Self::Lanes],
+    ) -> Self::Lanes {
         let mut found = self.equal(lanes, others[0]);
         for &other in &others[1..] {
             found = found | self.equal(lanes, other);
         }
-        found
+        self.count(counts, found)
     }
 
     #[inline(always)]
@@ -131,9 +150,9 @@ pub trait Unit: Copy {
 /// [`Unit::look_up_far`], as a look-up in each row of 16 entries and a choice among the rows.
 #[inline(always)]
 pub fn look_up_by_rows<U: Unit>(unit: U, entries: &[u8; 128], indices: U::Lanes) -> U::Lanes {
-    let (mut found, column) = ([indices; 8], indices & unit.splat(15));
+    let mut found = [indices; 8];
     for (found, row) in found.iter_mut().zip(entries.as_chunks().0) {
-        *found = unit.look_up(row, column);
+        *found = unit.look_up_wrapping(row, indices);
     }
     for (bit, pairs) in [(16, 4), (32, 2), (64, 1)] {
         let is_set = unit.equal(indices & unit.splat(bit), unit.splat(bit));

@@ -96,6 +96,7 @@ fn with_vbmi<T>(work: impl FnOnce() -> T) -> T {
 
 impl<const VBMI: bool> Unit for Avx512<VBMI> {
     const LANES: usize = 64;
+    const REACHES_FAR: bool = VBMI;
     type Lanes = Lanes;
     type Mask = __mmask64;
 
@@ -112,6 +113,7 @@ impl<const VBMI: bool> Unit for Avx512<VBMI> {
     methods! {
         max _mm512_max_epi8,
         min_unsigned _mm512_min_epu8,
+        permute _mm512_shuffle_epi8,
         add_words _mm512_add_epi16,
         low_product_words _mm512_mullo_epi16,
         high_product_words high_products,
@@ -172,6 +174,11 @@ impl<const VBMI: bool> Unit for Avx512<VBMI> {
     }
 
     #[inline(always)]
+    fn look_up_wrapping(self, entries: &[u8; 16], indices: Lanes) -> Lanes {
+        self.look_up(entries, indices)
+    }
+
+    #[inline(always)]
     fn splat_words(self, value: u16) -> Lanes {
         Lanes(v4!(_mm512_set1_epi16(value as i16)))
     }
@@ -218,19 +225,17 @@ impl<const VBMI: bool> Unit for Avx512<VBMI> {
         bits.count_ones() as usize
     }
 
-    /// Only half of a core's vector ports can compare, so the others test the first few vectors, by
-    /// the least of their differences.
+    /// Only half of a core's vector ports can compare, so the others test the first vector, by its
+    /// difference. One less that, or else 0, is what it adds to the count.
     #[inline(always)]
-    fn among(self, lanes: Lanes, others: &[Lanes]) -> __mmask64 {
-        let (mut unlike, mut others) = (!0, others);
-        if let [a, b, c, d, rest @ ..] = others {
-            let least = self.min_unsigned(lanes ^ *a, lanes ^ *b);
-            let least = self.min_unsigned(least, self.min_unsigned(lanes ^ *c, lanes ^ *d));
-            (unlike, others) = (!self.equal(least, self.splat(0)), rest);
+    fn count_among(self, counts: Lanes, lanes: Lanes, others: &[Lanes]) -> Lanes {
+        if let &[other] = others {
+            return self.count(counts, self.equal(lanes, other));
         }
-        for &other in others {
+        let (difference, one, mut unlike) = (lanes ^ others[0], self.splat(self.one).0, !0);
+        for &other in &others[1..] {
             unlike &= !self.equal(lanes, other);
         }
-        !unlike
+        counts + Lanes(v4!(_mm512_mask_subs_epu8(one, unlike, one, difference.0)))
     }
 }

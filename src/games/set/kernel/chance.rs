@@ -93,8 +93,17 @@ pub type Fractions<U> = [<U as Unit>::Lanes; 2];
 
 /// The word of one lane.
 #[inline(always)]
-pub fn fraction<U: Unit>(fractions: &Fractions<U>, lane: usize) -> [u8; 2] {
+fn fraction<U: Unit>(fractions: &Fractions<U>, lane: usize) -> [u8; 2] {
     U::bytes(&fractions[lane % 2]).as_chunks().0[lane / 2]
+}
+
+/// The low and the high byte of each lane's word. The same step leads back.
+#[inline(always)]
+pub fn transposed<U: Unit>(unit: U, [even, odd]: Fractions<U>) -> [U::Lanes; 2] {
+    [
+        (even & unit.splat_words(0x00ff)) | unit.shift_left_words::<8>(odd),
+        (odd & unit.splat_words(0xff00)) | unit.shift_right_words::<8>(even),
+    ]
 }
 
 /// The choice that each lane's word makes among so many `choices`, and a bit for each lane whose

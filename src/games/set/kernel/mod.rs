@@ -28,12 +28,8 @@ use crate::games::common::vectors::unit::Unit;
 use crate::games::common::vectors::{on_narrow_vectors, on_vectors, outlined};
 use chance::Ranks;
 use large::Large;
-use pack::Pack;
+use pack::{BATCH, Pack};
 use player::Player;
-
-/// The packs played together: enough for their larger tables to fill a few vectors, and few enough
-/// for the second-level cache. The counts do not depend on it.
-const PACKS_IN_A_BATCH: usize = 32;
 
 /// Plays the same games as the reference kernel, which stands in where there are no vectors.
 pub fn play(pick: Pick, reshuffle: bool, block: &mut Block) {
@@ -61,10 +57,9 @@ pub fn play_on<U: Unit>(unit: U, pick: Pick, reshuffle: bool, block: &mut Block)
     } = block;
     let mut player = Player::new(unit, pick, counters);
     let (mut ranks, mut packs) = (Ranks::new(unit, reshuffle), Vec::new());
-    let batch = PACKS_IN_A_BATCH * U::LANES;
-    let mut large = Large::new(batch.min(*games as usize));
-    for first in (0..*games).step_by(batch) {
-        let games = (*games - first).min(batch as u64) as usize;
+    let mut large = Large::new(unit, BATCH.min(*games as usize));
+    for first in (0..*games).step_by(BATCH) {
+        let games = (*games - first).min(BATCH as u64) as usize;
         packs.resize_with(games.div_ceil(U::LANES), || Pack::new(unit));
         for (index, pack) in packs.iter_mut().enumerate() {
             let games = (games - index * U::LANES).min(U::LANES);
@@ -79,9 +74,9 @@ pub fn play_on<U: Unit>(unit: U, pick: Pick, reshuffle: bool, block: &mut Block)
             }
         }
         for deals in if reshuffle { LAST_DEAL } else { 0 }..=LAST_DEAL {
-            outlined!(unit, large.play::<U, 21>(&mut player, &mut packs, deals));
-            outlined!(unit, large.play::<U, 18>(&mut player, &mut packs, deals));
-            outlined!(unit, large.play::<U, 15>(&mut player, &mut packs, deals));
+            outlined!(unit, large.play::<21>(&mut player, &mut packs, deals));
+            outlined!(unit, large.play::<18>(&mut player, &mut packs, deals));
+            outlined!(unit, large.play::<15>(&mut player, &mut packs, deals));
             outlined!(unit, {
                 player.play_in_place::<12>(
                     &mut packs,

@@ -8,6 +8,10 @@ use crate::games::common::vectors::unit::Unit;
 use crate::games::set::cards::CARDS;
 use crate::games::set::draws::{LANES, LARGEST_TABLE};
 
+/// The games played together: enough for their larger tables to fill a few vectors, and few enough
+/// for the second-level cache. The counts do not depend on it.
+pub const BATCH: usize = 2048;
+
 /// The size of the table in a lane with no game. All the deals do not bring it up to 0.
 pub const NO_GAME: i8 = i8::MIN;
 

@@ -118,13 +118,12 @@ fn count_sets<U: Unit, const N: usize>(
     unrolled!(for i in 0..N {
         unrolled!(for j in 0..N {
             if i < j && j + 1 < N {
-                let is_set = if j < N / 2 {
+                sets = if j < N / 2 {
                     let third = third::<U>([cards[i], swapped[i]], [cards[j], swapped[j]]);
-                    unit.among(third, &cards[j + 1..N])
+                    unit.count_among(sets, third, &cards[j + 1..N])
                 } else {
-                    unit.among(cards[i], &thirds[j][j + 1..])
+                    unit.count_among(sets, cards[i], &thirds[j][j + 1..])
                 };
-                sets = unit.count(sets, is_set);
                 running_counts[pair(N, i, j)] = sets;
             }
         });
@@ -151,12 +150,12 @@ fn count_late_sets<U: Unit, const N: usize>(
                 *third_card = third::<U>(first, late);
             }
             for j in i + 1..N - 3 {
-                sets = unit.count(sets, unit.among(cards[j], &thirds));
+                sets = unit.count_among(sets, cards[j], &thirds);
                 running_counts[pair(N, i, j)] = sets;
             }
             for (j, later) in [(N - 3, &thirds[1..]), (N - 2, &thirds[2..])] {
                 if i < j {
-                    sets = unit.count(sets, unit.among(cards[j], later));
+                    sets = unit.count_among(sets, cards[j], later);
                     running_counts[pair(N, i, j)] = sets;
                 }
             }
