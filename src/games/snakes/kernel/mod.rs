@@ -1,12 +1,14 @@
 //! The fast kernels. In a *step*, each of 256 lanes draws a byte and plays all the rolls in it.
 //!
 //! While there are walks enough to refill every lane, a step has no branch: `permutes.rs` plays it
-//! if the board fits in AVX-512 registers, and otherwise `transitions.rs`. The last walks of a
+//! if the board is small and the CPU suits it, and otherwise `transitions.rs`. The last walks of a
 //! block, and all those of a small one, are played one lane after another, and the lanes close up
 //! as they empty.
 //!
 //! Every loop draws the reference kernel's bytes in its order, so every walk has the same length.
 
+mod jumps;
+mod lanes;
 mod permutes;
 mod transitions;
 
@@ -60,7 +62,8 @@ impl Kernel {
         log: &mut (impl Log + ?Sized),
     ) -> Option<()> {
         let mut walks = Walks::new(count);
-        (self.permutes.filter(|_| count >= 2 * LANES)?).play(unit, &mut walks, cap, stream, log);
+        let permutes = self.permutes.as_ref().filter(|_| count >= 2 * LANES)?;
+        lanes::play(unit, permutes, &mut walks, cap, stream, log);
         self.transitions.finish(walks, cap, stream, log);
         Some(())
     }
@@ -74,21 +77,20 @@ impl Kernel {
         cpu: Cpu,
         log: &mut (impl Log + ?Sized),
     ) -> bool {
-        // Narrower vectors were no faster than the look-ups.
-        let is_wide = matches!(cpu, Cpu::Avx512 | Cpu::Avx512Bw);
-        let Some(permutes) = self.permutes.filter(|_| is_wide) else {
+        let Some(permutes) = (self.permutes.as_ref()).filter(|board| board.is_faster_on(cpu))
+        else {
             return false;
         };
         #[cfg(target_arch = "x86_64")]
         if cpu == Cpu::Avx512
             && let Some(unit) = crate::games::common::vectors::wide::Avx512::<true>::new()
         {
-            outlined!(unit, permutes.play(unit, walks, cap, stream, log));
+            outlined!(unit, lanes::play(unit, permutes, walks, cap, stream, log));
             return true;
         }
         on_vectors!(
             cpu,
-            |unit| outlined!(unit, permutes.play(unit, walks, cap, stream, log)),
+            |unit| outlined!(unit, lanes::play(unit, permutes, walks, cap, stream, log)),
             return false
         );
         true

@@ -83,6 +83,28 @@ fn the_classic_board_fits_in_registers() {
 }
 
 #[test]
+fn permutes_take_one_jump_for_a_roll_and_none_without_one() {
+    let boards = [
+        "size = 40\njumps = { 3 = 20, 20 = 33, 33 = 9, 25 = 3 }",
+        "size = 121\njumps = { 2 = 7, 18 = 0, 34 = 60, 50 = 9, 66 = 99, 82 = 1, 98 = 121, 114 = 5 }",
+        "size = 90\njumps = { 5 = 30, 21 = 0, 37 = 90, 53 = 12, 89 = 41 }",
+        "size = 4\njumps = { 3 = 1 }",
+    ];
+    for (seed, board) in (0..).zip(boards) {
+        for rules in [
+            "",
+            "die = 5",
+            "die = 4",
+            "max_turns = 9",
+            "finish = 'bounce'",
+        ] {
+            let game = game(&format!("{board}\n{rules}")).unwrap();
+            assert!(assert_kernels_agree(&game, 1500, seed), "{board}\n{rules}");
+        }
+    }
+}
+
+#[test]
 fn the_fast_kernel_hands_over_walks_too_long_for_its_counters() {
     for cap in ["'none'", "57000", "65535", "70000"] {
         assert_kernels_agree(
