@@ -30,6 +30,7 @@ fn assert_lanes_agree<U: Unit>(unit: U) {
             U::bytes(&unit.permute(b, indices & unit.splat(15))),
             Vec::from_iter((0..U::LANES).map(source))
         );
+        assert!(unit.is_zero(unit.permute(b, unit.splat(-1))));
         assert_eq!(
             unit.sum(a),
             U::bytes(&a)

@@ -49,8 +49,8 @@ pub trait Unit: Copy {
     fn min_unsigned(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
     /// `entries[index]` in each lane. The indices must be from 0 to 15.
     fn look_up(self, entries: &[u8; 16], indices: Self::Lanes) -> Self::Lanes;
-    /// In each lane, the one of its own segment that `places` names. A place outside 0 to 15 gives
-    /// anything.
+    /// In each lane, the one of its own segment that `places` names. The places must be from 0 to
+    /// 15, or -1 for a lane of 0.
     fn permute(self, lanes: Self::Lanes, places: Self::Lanes) -> Self::Lanes;
 
     fn splat_words(self, value: u16) -> Self::Lanes;

@@ -101,10 +101,10 @@ impl<U: Unit> Large<U> {
 
 /// The way between the packs and one vector of gathered tables, whose lanes are the *seats*.
 struct Seats<U: Unit> {
-    /// For each seat, the pack and the lane of its table.
+    /// For each seat, the pack of its table, and its place in the segment there.
     packs: U::Lanes,
     lanes: U::Lanes,
-    /// For each lane of each pack, the seat of its table.
+    /// For each lane of each pack, the place of its seat in the segment.
     by_pack: [U::Lanes; MOST_PACKS],
     /// A bit for each pack that has a table here.
     seated_packs: u64,
@@ -160,26 +160,25 @@ impl<U: Unit> Seats<U> {
         turn: usize,
         tables: &mut Tables<U>,
     ) -> Fractions<U> {
-        let none = unit.splat(NO_GAME);
-        let (mut cards, mut others) = ([none; N], [none; 3]);
+        let (mut cards, mut others) = ([unit.splat(0); N], [unit.splat(0); 3]);
         for number in ones(self.seated_packs) {
-            let (pack, seats) = (
+            let seats = unit.equal(self.packs, unit.splat(number as i8));
+            let (pack, places) = (
                 &packs[number],
-                unit.equal(self.packs, unit.splat(number as i8)),
+                unit.select(seats, self.lanes, unit.splat(NONE)),
             );
             let [low, high] = transposed(unit, pack.choices.by_turn[turn]);
-            copy(unit, &pack.tables.cards, self.lanes, seats, &mut cards);
-            copy(
+            add(unit, &pack.tables.cards, places, &mut cards);
+            add(
                 unit,
                 &[pack.tables.dealt_size, low, high],
-                self.lanes,
-                seats,
+                places,
                 &mut others,
             );
         }
         let is_seated = unit.greater(self.packs, unit.splat(NONE));
         tables.cards[..N].copy_from_slice(&cards);
-        tables.size = unit.select(is_seated, unit.splat(N as i8), none);
+        tables.size = unit.select(is_seated, unit.splat(N as i8), unit.splat(NO_GAME));
         tables.dealt_size = others[0];
         transposed(unit, [others[1], others[2]])
     }
@@ -193,22 +192,18 @@ impl<U: Unit> Seats<U> {
                 &mut packs[number].tables,
                 unit.greater(seats, unit.splat(NONE)),
             );
-            copy(unit, &tables.cards[..N - 3], seats, lanes, &mut to.cards);
+            for (to, &cards) in to.cards.iter_mut().zip(&tables.cards[..N - 3]) {
+                *to = unit.select(lanes, unit.permute(cards, seats), *to);
+            }
             to.size = unit.select(lanes, unit.permute(tables.size, seats), to.size);
         }
     }
 }
 
-/// Copies the `places` of each row to the `lanes` of another.
+/// Copies the `places` of each row to another, which must still be 0 there.
 #[inline(always)]
-fn copy<U: Unit>(
-    unit: U,
-    rows: &[U::Lanes],
-    places: U::Lanes,
-    lanes: U::Mask,
-    to: &mut [U::Lanes],
-) {
-    for (&row, to) in rows.iter().zip(to) {
-        *to = unit.select(lanes, unit.permute(row, places), *to);
+fn add<U: Unit>(unit: U, rows: &[U::Lanes], places: U::Lanes, to_rows: &mut [U::Lanes]) {
+    for (&row, to) in rows.iter().zip(to_rows) {
+        *to = *to | unit.permute(row, places);
     }
 }
