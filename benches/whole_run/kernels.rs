@@ -1,11 +1,10 @@
 //! The kernels' speeds, each in turn with its comparison.
 
 use crate::common::Sandbox;
-use crate::median;
 use std::process::Command;
 use std::time::Instant;
 
-const PAIRS: usize = 3;
+const TRIALS: usize = 9;
 const OURS: &str = env!("CARGO_BIN_EXE_playout");
 
 /// The seconds that `binary` takes to run `job.toml` on one thread, on this CPU path or its own.
@@ -24,6 +23,11 @@ fn seconds(sandbox: &Sandbox, binary: &str, cpu: &str) -> f64 {
     let output = command.output().unwrap();
     assert!(output.status.success(), "{output:?}");
     began.elapsed().as_secs_f64()
+}
+
+/// The least of some trials' `times`. A neighbour on a shared core only ever adds to one.
+fn least(times: impl Iterator<Item = f64>) -> f64 {
+    times.fold(f64::INFINITY, f64::min)
 }
 
 fn with_job(game: &str, rules: &str, games: f64) -> Sandbox {
@@ -69,11 +73,11 @@ pub fn against_the_first_release() {
                     .map(|cpu| (theirs, seconds(&sandbox, OURS, cpu))),
             )
         };
-        let trials = Vec::from_iter((0..PAIRS).map(trial));
+        let trials = Vec::from_iter((0..TRIALS).map(trial));
         for (place, cpu) in paths.iter().enumerate() {
             let pairs = trials.iter().map(|trial| trial[place]);
-            let speed = games / median(pairs.clone().map(|pair| pair.1).collect());
-            let ratio = median(pairs.map(|(theirs, ours)| theirs / ours).collect());
+            let ours = least(pairs.clone().map(|pair| pair.1));
+            let (speed, ratio) = (games / ours, least(pairs.map(|pair| pair.0)) / ours);
             println!("{name}, {cpu}: {speed:.0} games/s, {ratio:.2} times the first release");
         }
     }
@@ -122,11 +126,8 @@ pub fn farkle_turn_for_turn() {
     ] {
         let sandbox = with_job("farkle", &rules, games);
         sandbox.write("card.csv", include_str!("../../configs/farkle/example.csv"));
-        let costs = (0..PAIRS).map(|_| for_a_turn(&sandbox) / for_a_turn(&plain));
-        println!(
-            "{}: {:.1}",
-            rules.replace('\n', ", "),
-            median(costs.collect())
-        );
+        let trials = [(); TRIALS].map(|()| [for_a_turn(&sandbox), for_a_turn(&plain)]);
+        let [theirs, plain] = [0, 1].map(|side| least(trials.iter().map(|trial| trial[side])));
+        println!("{}: {:.1}", rules.replace('\n', ", "), theirs / plain);
     }
 }
