@@ -91,12 +91,6 @@ fn digits<U: Unit>(unit: U, four: &draws::Four, bytes: &[u8]) -> ([U::Lanes; 4],
 /// The words that choose among the sets at one turn, for each half of a pack.
 pub type Fractions<U> = [<U as Unit>::Lanes; 2];
 
-/// The word of one lane.
-#[inline(always)]
-fn fraction<U: Unit>(fractions: &Fractions<U>, lane: usize) -> [u8; 2] {
-    U::bytes(&fractions[lane % 2]).as_chunks().0[lane / 2]
-}
-
 /// The low and the high byte of each lane's word. The same step leads back.
 #[inline(always)]
 pub fn transposed<U: Unit>(unit: U, [even, odd]: Fractions<U>) -> [U::Lanes; 2] {
@@ -150,7 +144,8 @@ impl<U: Unit> Choices<U> {
     /// The choice of one lane, whether or not its word is rejected.
     #[cold]
     pub fn choose_one(&self, turn: usize, lane: usize, choices: u8) -> u8 {
-        let word = u16::from_le_bytes(fraction::<U>(&self.by_turn[turn], lane));
+        let words = U::bytes(&self.by_turn[turn][lane % 2]).as_chunks().0;
+        let word = u16::from_le_bytes(words[lane / 2]);
         let game = game_in::<U>(lane);
         draws::choose(
             word,

@@ -3,6 +3,7 @@
 use super::chance::{self, Fractions};
 use super::pack::{Pack, Tables};
 use super::search::Search;
+use crate::games::common::vectors::bits::ones;
 use crate::games::common::vectors::outlined;
 use crate::games::common::vectors::unit::Unit;
 use crate::games::set::rules::Pick;
@@ -43,16 +44,13 @@ impl<'a, U: Unit> Player<'a, U> {
     ) -> [U::Lanes; 3] {
         self.search.find::<N>(&tables.cards);
         let (unit, found) = (self.unit, &self.search);
-        let (mut chosen, mut doubtful) = chance::choose(unit, fractions, found.choices);
+        let (mut chosen, doubtful) = chance::choose(unit, fractions, found.choices);
         let (size, nothing) = (unit.splat(N as i8), unit.splat(-1));
         let plays = unit.equal(tables.size, size);
         if doubtful != 0 {
             let (choices, mut settled) = (found.choices, chosen);
-            doubtful &= unit.bits(plays);
-            while doubtful != 0 {
-                let lane = doubtful.trailing_zeros() as usize;
+            for lane in ones(doubtful & unit.bits(plays)) {
                 U::bytes_mut(&mut settled)[lane] = choose_one(lane, U::bytes(&choices)[lane]);
-                doubtful &= doubtful - 1;
             }
             chosen = settled;
         }

@@ -6,7 +6,7 @@
 
 use crate::game::cpu::Cpu;
 use crate::game::stream::Stream;
-use crate::games::common::vectors::bits::bits_of;
+use crate::games::common::vectors::bits::{bits_of, ones};
 use crate::games::common::vectors::on_narrow_vectors;
 use crate::games::snakes::dice::MOST_ROLLS_IN_A_BYTE;
 use crate::games::snakes::movement::Movement;
@@ -173,15 +173,13 @@ impl Transitions {
             stream.fill(&mut lanes.bytes);
             lanes.step(self, cap);
             for (first, flags) in (0..LANES).step_by(64).zip(lanes.is_over.as_chunks().0) {
-                let mut over = bits(flags);
-                while over != 0 {
-                    let lane = (first + over.trailing_zeros() as usize) % LANES;
+                for lane in ones(bits(flags)) {
+                    let lane = (first + lane) % LANES;
                     log.ended(
                         std::mem::replace(&mut lanes.walks[lane], started),
                         lanes.lengths[lane].into(),
                     );
                     started += 1;
-                    over &= over - 1;
                 }
             }
         }
